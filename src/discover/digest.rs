@@ -1,0 +1,100 @@
+//! The `digest` payload: what is served, by name and short hash, or only what changed since a digest.
+
+use super::payload::Sink;
+use crate::json;
+use crate::registry::{Hash, Listing, Snapshot};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+const DIGEST_DIGITS: usize = 32;
+const TOOL_DIGITS: usize = 8;
+/// How many changes back a caller may be and still get only the difference.
+const MOST_STEPS: usize = 64;
+
+/// One change: the digest before it, and what each server that it touched listed then.
+#[derive(Debug)]
+struct Step {
+    from: String,
+    before: Vec<(String, Option<Listing>)>,
+}
+
+#[derive(Debug)]
+pub(super) struct History {
+    current: String,
+    /// Newest first.
+    steps: VecDeque<Arc<Step>>,
+}
+
+impl History {
+    pub fn new() -> Self {
+        Self { current: digest_of(&Snapshot::default()), steps: VecDeque::new() }
+    }
+
+    pub fn current(&self) -> &str {
+        &self.current
+    }
+
+    pub fn after(&self, old: &Snapshot, new: &Snapshot, touched: &[&str]) -> Self {
+        let (current, mut steps) = (digest_of(new), self.steps.clone());
+        if current != self.current {
+            let listed = |&name: &&str| (name.to_owned(), old.server(name).ok().map(|server| server.listing().clone()));
+            steps.push_front(Arc::new(Step {
+                from: self.current.clone(),
+                before: touched.iter().map(listed).collect(),
+            }));
+            steps.truncate(MOST_STEPS);
+        }
+        Self { current, steps }
+    }
+
+    /// Writes the payload for a caller who last saw `since`.
+    pub fn write(&self, snapshot: &Snapshot, since: Option<&str>, only: Option<&str>, out: &mut impl Sink) {
+        out.put_all(&["{\"digest\":\"", &self.current, "\""]);
+        if since == Some(&self.current) {
+            return out.put(",\"unchanged\":true}");
+        }
+        let mut before: BTreeMap<&str, Option<&Listing>> = BTreeMap::new();
+        match self.steps.iter().position(|step| Some(step.from.as_str()) == since) {
+            Some(oldest) => {
+                out.put_all(&[",\"since\":\"", &self.steps[oldest].from, "\""]);
+                let changes = self.steps.iter().take(oldest + 1).flat_map(|step| &step.before);
+                before.extend(changes.map(|(name, listing)| (name.as_str(), listing.as_ref())));
+            }
+            None => before.extend(snapshot.servers().map(|server| (server.name(), None))),
+        }
+        out.put(",\"servers\":{");
+        let mut between_servers = "";
+        for (name, old) in before.into_iter().filter(|(name, _)| only.map_or(true, |only| only == *name)) {
+            let new = snapshot.server(name).map_or(&[][..], |server| server.listing());
+            let mut is_open = false;
+            for (tool, hash) in difference(old.map_or(&[][..], |listing| listing), new) {
+                if !std::mem::replace(&mut is_open, true) {
+                    out.put_all(&[std::mem::replace(&mut between_servers, ","), &json::quote(name), ":{"]);
+                } else {
+                    out.put(",");
+                }
+                let hash = hash.map_or_else(|| "null".to_owned(), |hash| json::quote(&hash.short(TOOL_DIGITS)));
+                out.put_all(&[&json::quote(tool), ":", &hash]);
+            }
+            out.put(if is_open { "}" } else { "" });
+        }
+        out.put("}}");
+    }
+}
+
+/// The tools that are new or changed, then with no hash those that are gone.
+fn difference<'a>(
+    old: &'a [(Box<str>, Hash)],
+    new: &'a [(Box<str>, Hash)],
+) -> impl Iterator<Item = (&'a str, Option<&'a Hash>)> {
+    let find = |list: &'a [(Box<str>, Hash)], name: &str| {
+        list.binary_search_by(|entry| (*entry.0).cmp(name)).ok().map(|at| &list[at].1)
+    };
+    let changed =
+        new.iter().filter(move |(name, hash)| find(old, name) != Some(hash)).map(|(name, hash)| (&**name, Some(hash)));
+    changed.chain(old.iter().filter(move |(name, _)| find(new, name).is_none()).map(|(name, _)| (&**name, None)))
+}
+
+fn digest_of(snapshot: &Snapshot) -> String {
+    Hash::of(snapshot.servers().filter_map(|server| server.digest()).map(Hash::bytes)).short(DIGEST_DIGITS)
+}

@@ -1,0 +1,35 @@
+//! What stands before an `@`: the owner of a mailbox, or the password in a URL.
+
+use super::{mark_length, run_length, run_start};
+use std::ops::Range;
+
+/// Endings that make `icon@2x.png` a file.
+const FILE_TYPES: [&[u8]; 10] = [b"png", b"jpg", b"jpeg", b"gif", b"svg", b"webp", b"js", b"css", b"json", b"service"];
+
+/// The e-mail address around the `@` at `at`.
+pub(super) fn email(line: &[u8], at: usize) -> Option<Range<usize>> {
+    let mut start = run_start(line, at, 64, |byte| byte.is_ascii_alphanumeric() || b"._%+-".contains(&byte));
+    start += run_length(&line[start..at], |byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+    let host_start = at + if line[at] == b'@' { 1 } else { 3 };
+    let host = &line[host_start..line.len().min(host_start + 255)];
+    let host = &host[..run_length(host, |byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))];
+    let host = &host[..host.iter().rposition(u8::is_ascii_alphanumeric)? + 1];
+    let dot = host.iter().rposition(|&byte| byte == b'.').filter(|&dot| dot > 0)?;
+    let ending = &host[dot + 1..];
+    let is_domain = ending.len() >= 2 && ending.iter().all(u8::is_ascii_alphabetic) && !FILE_TYPES.contains(&ending);
+    let is_login = &line[start..at] == b"git" || line[..start].ends_with(b"://");
+    (start < at && is_domain && !is_login).then_some(start..host_start + host.len())
+}
+
+/// The password in the `user:password@` that may start at `from`.
+pub(super) fn url_password(line: &[u8], from: usize) -> Option<Range<usize>> {
+    let authority = &line[from..line.len().min(from + 512)];
+    let authority =
+        &authority[..run_length(authority, |byte| byte.is_ascii_graphic() && !b"/\"'`<>\\".contains(&byte))];
+    let end = authority.iter().rposition(|&byte| byte == b'@')?;
+    let colon = authority[..end].iter().position(|byte| b":?#[".contains(byte)).filter(|&at| authority[at] == b':')?;
+    let password = &authority[colon + 1..end];
+    let stands_in =
+        mark_length(password) == Some(password.len()) || password.starts_with(b"${") || password.starts_with(b"{");
+    (!password.is_empty() && !stands_in).then_some(from + colon + 1..from + end)
+}

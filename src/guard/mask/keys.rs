@@ -1,0 +1,131 @@
+//! Names that say their value is private, in any style: `db_password`, `X-Api-Key`, `clientSecret`.
+
+use crate::guard::Category;
+
+const SECRET: [&str; 31] = [
+    "password",
+    "passwords",
+    "passwd",
+    "pwd",
+    "passphrase",
+    "passcode",
+    "secret",
+    "token",
+    "apikey",
+    "appkey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "accountkey",
+    "signingkey",
+    "encryptionkey",
+    "masterkey",
+    "authkey",
+    "licensekey",
+    "secretid",
+    "credential",
+    "credentials",
+    "authorization",
+    "cookie",
+    "mnemonic",
+    "seedphrase",
+    "cvv",
+    "密码",
+    "口令",
+    "密钥",
+    "令牌",
+];
+/// Tokens that are positions, coins or units of text.
+const HARMLESS: [&str; 22] = [
+    "page",
+    "next",
+    "prev",
+    "continuation",
+    "pagination",
+    "cursor",
+    "sync",
+    "progress",
+    "cancellation",
+    "max",
+    "per",
+    "eos",
+    "bos",
+    "pad",
+    "unk",
+    "from",
+    "to",
+    "base",
+    "quote",
+    "sell",
+    "buy",
+    "native",
+];
+const PERSONAL: [&str; 19] = [
+    "email",
+    "emails",
+    "emailaddress",
+    "phone",
+    "phonenumber",
+    "mobile",
+    "ssn",
+    "idcard",
+    "idnumber",
+    "passportnumber",
+    "birthday",
+    "dateofbirth",
+    "homeaddress",
+    "udid",
+    "imei",
+    "手机号",
+    "邮箱",
+    "身份证",
+    "身份证号",
+];
+const MONEY: [&str; 5] = ["cardnumber", "creditcard", "bankaccount", "iban", "卡号"];
+
+/// The end of a key, in lower case and without separators.
+struct Folded([u8; 32], usize);
+
+impl Folded {
+    fn new(key: &[u8]) -> Self {
+        let mut folded = Self([0; 32], 32);
+        for byte in key.iter().rev().take(64).filter(|byte| !b"_-. ".contains(byte)).take(32) {
+            folded.1 -= 1;
+            folded.0[folded.1] = byte.to_ascii_lowercase();
+        }
+        folded
+    }
+
+    fn ends_with_any(text: &[u8], endings: &[&str]) -> bool {
+        endings
+            .iter()
+            .map(|ending| ending.as_bytes())
+            .any(|ending| ending.last() == text.last() && text.ends_with(ending))
+    }
+
+    fn is_any(&self, endings: &[&str]) -> bool {
+        Self::ends_with_any(&self.0[self.1..], endings)
+    }
+
+    fn is_secret(&self) -> bool {
+        let before_token = self.0[self.1..].strip_suffix(b"token");
+        self.is_any(&SECRET) && !before_token.is_some_and(|before| Self::ends_with_any(before, &HARMLESS))
+    }
+}
+
+pub(super) fn is_secret(key: &[u8]) -> bool {
+    // `PWD` alone is the shell's working directory.
+    key != b"PWD" && key != b"OLDPWD" && Folded::new(key).is_secret()
+}
+
+/// What kind of private value a key names.
+pub(in crate::guard) fn category_of_key(key: &[u8]) -> Option<Category> {
+    let folded = Folded::new(key);
+    if is_secret(key) {
+        Some(Category::Credentials)
+    } else if folded.is_any(&MONEY) {
+        Some(Category::Money)
+    } else {
+        folded.is_any(&PERSONAL).then_some(Category::PersonalData)
+    }
+}

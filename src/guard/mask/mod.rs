@@ -1,0 +1,266 @@
+//! Hiding secrets and personal data in text, in time linear in its length.
+//!
+//! Text is taken a line at a time with a little state between lines, so a stream gives the same result wherever it is
+//! cut. JSON is followed token by token wherever it starts, in a log line or inside a JSON string, so it stays valid.
+//! Each finder reports spans; everything outside them is copied byte for byte, valid UTF-8 or not.
+
+mod assignments;
+mod contacts;
+mod keys;
+mod numbers;
+mod plain;
+mod structured;
+mod tokens;
+
+pub(super) use keys::category_of_key;
+
+use super::Policy;
+use crate::{limits, Error, Result};
+use aho_corasick::{AhoCorasick, MatchKind};
+use std::ops::Range;
+
+const MARK: &[u8] = b"[MASKED:";
+
+/// How much to hide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// Credentials and personal data, as for a log.
+    All,
+    /// Credentials only: whoever confirms a call must see its real recipients and amounts.
+    Credentials,
+}
+
+/// The masking rules: the built-in ones, and any that the operator adds.
+#[derive(Clone, Debug, Default)]
+pub struct Masker {
+    keys: Vec<String>,
+    prefixes: Vec<String>,
+    /// Finds the prefixes and, after them in its list, the operator's words.
+    finder: Option<AhoCorasick>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Secret,
+    Email,
+    Phone,
+    Id,
+    Card,
+    Private,
+}
+
+/// A span to replace. `quotes` is 0 for none, 1 for `"`, and one more for each JSON string around it.
+#[derive(Clone, Debug)]
+struct Edit {
+    span: Range<usize>,
+    kind: Kind,
+    quotes: u8,
+}
+
+/// What one line leaves for the next.
+#[derive(Clone, Debug, Default)]
+struct State {
+    json: structured::Nesting,
+    in_private_key: bool,
+}
+
+/// One run of masking.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    masker: &'a Masker,
+    scope: Scope,
+    policy: Option<&'a Policy>,
+    /// How many JSON strings enclose the text.
+    depth: u8,
+}
+
+/// Masks a text that arrives in pieces.
+pub struct Stream<'a> {
+    job: Job<'a>,
+    state: State,
+    unfinished: Vec<u8>,
+}
+
+impl Masker {
+    pub(super) fn with(keys: &[&str], prefixes: &[&str], words: &[&str]) -> Result<Self> {
+        if let Some(broken) = prefixes.iter().chain(words).find(|text| text.contains(['\n', '\r'])) {
+            return Err(Error::malformed(format!(
+                "{broken:?} holds a line break, and text is masked a line at a time"
+            )));
+        }
+        let mut finder = None;
+        if !prefixes.is_empty() || !words.is_empty() {
+            let built =
+                AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(prefixes.iter().chain(words));
+            finder = Some(built.map_err(|error| Error::malformed(error.to_string()))?);
+        }
+        let owned = |list: &[&str]| list.iter().map(|&text| text.to_owned()).collect();
+        Ok(Self { keys: owned(keys), prefixes: owned(prefixes), finder })
+    }
+
+    /// Masks credentials and personal data.
+    pub fn mask(&self, text: &str) -> Result<String> {
+        Job { masker: self, scope: Scope::All, policy: None, depth: 0 }.run(text)
+    }
+
+    /// Masks the JSON arguments of a call: those that the tool's policy names, and whatever the rules find in others.
+    pub fn mask_arguments(&self, arguments: &str, policy: &Policy, scope: Scope) -> Result<String> {
+        Job { masker: self, scope, policy: Some(policy), depth: 0 }.run(arguments)
+    }
+
+    /// Starts masking a text of any length.
+    pub fn stream(&self) -> Stream<'_> {
+        let job = Job { masker: self, scope: Scope::All, policy: None, depth: 0 };
+        Stream { job, state: State::default(), unfinished: Vec::new() }
+    }
+
+    pub(super) fn hides_key(&self, key: &str) -> bool {
+        self.keys.iter().any(|own| own.eq_ignore_ascii_case(key))
+    }
+}
+
+impl Stream<'_> {
+    /// Takes the next piece, and appends to `out` the lines that it completes.
+    pub fn push(&mut self, piece: &[u8], out: &mut Vec<u8>) -> Result<()> {
+        for line in lines(piece) {
+            limits::check("a line to mask", self.unfinished.len() + line.len(), limits::MESSAGE_BYTES)?;
+            if self.unfinished.is_empty() && line.ends_with(b"\n") {
+                self.job.write_line(line, &mut self.state, out);
+                continue;
+            }
+            self.unfinished.extend_from_slice(line);
+            if line.ends_with(b"\n") {
+                self.job.write_line(&self.unfinished, &mut self.state, out);
+                self.unfinished.clear();
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends the last line, if it had no line end.
+    pub fn finish(mut self, out: &mut Vec<u8>) {
+        self.job.write_line(&self.unfinished, &mut self.state, out);
+    }
+}
+
+impl Job<'_> {
+    fn run(self, text: &str) -> Result<String> {
+        limits::check("the text to mask", text.len(), limits::MESSAGE_BYTES)?;
+        let (mut state, mut out) = (State::default(), Vec::with_capacity(text.len() + 32));
+        lines(text.as_bytes()).for_each(|line| self.write_line(line, &mut state, &mut out));
+        String::from_utf8(out).map_err(|_| Error::failure("masking cut a character in two"))
+    }
+
+    /// A mark changes what its neighbours border on, so a changed line is read again until nothing more is found.
+    fn write_line(self, line: &[u8], state: &mut State, out: &mut Vec<u8>) {
+        let (start, entry) = (out.len(), state.clone());
+        let mut edits = Vec::new();
+        self.find(line, state, &mut edits);
+        apply(line, &edits, out);
+        for _ in 0..8 {
+            if edits.is_empty() {
+                break;
+            }
+            edits.clear();
+            *state = entry.clone();
+            self.find(&out[start..], state, &mut edits);
+            if !edits.is_empty() {
+                let masked = out.split_off(start);
+                apply(&masked, &edits, out);
+            }
+        }
+    }
+
+    /// Appends the edits of one line, in order and not overlapping.
+    fn find(self, line: &[u8], state: &mut State, edits: &mut Vec<Edit>) {
+        let content = line.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
+        let line = &line[..content];
+        let mut at = 0;
+        if state.in_private_key {
+            at = tokens::private_key_body(line, 0, state, edits);
+        }
+        while at < line.len() {
+            let mut resume = at;
+            if state.json.is_open() {
+                (at, resume) = structured::follow(self, line, at, &mut state.json, edits);
+            }
+            at = plain::scan(self, line, at, resume, state, edits);
+        }
+    }
+
+    /// How to hide the value of a key, if it is to be hidden.
+    fn hides(self, key: &[u8]) -> Option<Kind> {
+        let listed = |names: &[String]| names.iter().any(|name| name.as_bytes().eq_ignore_ascii_case(key));
+        if keys::is_secret(key) || listed(&self.masker.keys) || self.policy.is_some_and(|p| listed(&p.secret_arguments))
+        {
+            return Some(Kind::Secret);
+        }
+        (self.scope == Scope::All && self.policy.is_some_and(|p| listed(&p.mask_arguments))).then_some(Kind::Private)
+    }
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let (line, after) = rest.split_at(memchr::memchr(b'\n', rest).map_or(rest.len(), |at| at + 1));
+        rest = after;
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+/// Adds an edit, which absorbs any earlier one that it overlaps.
+fn add(edits: &mut Vec<Edit>, mut span: Range<usize>, kind: Kind) {
+    while let Some(last) = edits.last().filter(|last| last.span.end > span.start) {
+        span = last.span.start.min(span.start)..last.span.end.max(span.end);
+        edits.pop();
+    }
+    edits.push(Edit { span, kind, quotes: 0 });
+}
+
+/// The length of the mark that `text` starts with.
+fn mark_length(text: &[u8]) -> Option<usize> {
+    let label = text.strip_prefix(MARK)?;
+    let end = label.iter().take(9).position(|&byte| byte == b']')?;
+    let is_label = [&b"secret"[..], b"email", b"phone", b"id", b"card", b"private"].contains(&&label[..end]);
+    is_label.then_some(MARK.len() + end + 1)
+}
+
+fn apply(line: &[u8], edits: &[Edit], out: &mut Vec<u8>) {
+    let mut copied = 0;
+    for edit in edits {
+        let label: &[u8] = match edit.kind {
+            Kind::Secret => b"secret]",
+            Kind::Email => b"email]",
+            Kind::Phone => b"phone]",
+            Kind::Id => b"id]",
+            Kind::Card => b"card]",
+            Kind::Private => b"private]",
+        };
+        let quote = |out: &mut Vec<u8>| {
+            if edit.quotes > 0 {
+                out.resize(out.len() + (1 << (edit.quotes - 1)) - 1, b'\\');
+                out.push(b'"');
+            }
+        };
+        out.extend_from_slice(&line[copied..edit.span.start]);
+        quote(out);
+        out.extend_from_slice(MARK);
+        out.extend_from_slice(label);
+        quote(out);
+        copied = edit.span.end;
+    }
+    out.extend_from_slice(&line[copied..]);
+}
+
+/// The length of the run of bytes at the start of `text` that pass a test.
+fn run_length(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    text.iter().position(|&byte| !test(byte)).unwrap_or(text.len())
+}
+
+/// The start of the run of bytes that ends at `end` and passes a test, looking back no further than `most`.
+fn run_start(line: &[u8], end: usize, most: usize, test: impl Fn(u8) -> bool) -> usize {
+    let start = end - line[..end].iter().rev().take(most).take_while(|&&byte| test(byte)).count();
+    // The letter of an escape such as `\n` belongs to the backslash.
+    start + usize::from(start < end && start > 0 && line[start - 1] == b'\\' && b"nrt".contains(&line[start]))
+}

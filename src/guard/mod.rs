@@ -1,0 +1,17 @@
+//! How a tool may be called, whether its definition attacks the agent, and what to hide in text.
+//!
+//! All verdicts come from the original definition, so no rewrite can soften one.
+
+mod mask;
+mod operator;
+mod poison;
+mod policy;
+mod risk;
+mod sensitive;
+
+pub use mask::{Masker, Scope, Stream};
+pub use operator::{Action, Origin, Rules};
+pub(crate) use poison::scan_text;
+pub use policy::Policy;
+pub use risk::Effect;
+pub use sensitive::{is_sensitive, Category};

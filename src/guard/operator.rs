@@ -1,0 +1,178 @@
+//! The operator's policy file.
+//!
+//! Anyone with the provider role can register a free name, so an entry that loosens the gate (an `allow` rule, trust,
+//! a grant) holds only for servers of the service's own identity unless it names another `owner`. An entry that
+//! tightens it holds for every owner. Of the rules that match, the strictest wins, so their order cannot matter.
+
+use super::{Effect, Masker};
+use crate::json::{Json, Settings};
+use crate::Result;
+
+/// The newest format of the policy file.
+const VERSION: u32 = 1;
+const DEFAULT_REWRITE_UNDER: f64 = 0.55;
+
+/// What a rule does, from loosest to strictest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Action {
+    /// Calls need neither grant nor confirmation.
+    Allow,
+    /// Every call is confirmed.
+    Confirm,
+    /// No call goes out.
+    Deny,
+}
+
+/// A server, and the identity that registered it.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    /// The server's name.
+    pub server: &'a str,
+    /// Its owner, such as `uid:1001`, or [`Origin::SELF`].
+    pub owner: &'a str,
+}
+
+impl<'a> Origin<'a> {
+    /// The identity of the service itself, and of whoever reads a file or uses an in-process registry.
+    pub const SELF: &'static str = "self";
+
+    /// A server of the service's own identity.
+    pub fn own(server: &'a str) -> Self {
+        Self { server, owner: Self::SELF }
+    }
+}
+
+/// An operator's policy. The default has no rules and trusts no server.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    rules: Vec<(Action, Filter)>,
+    trusted: Vec<Filter>,
+    grants: Vec<Filter>,
+    masker: Masker,
+    rewrite_under: f64,
+}
+
+/// Patterns that must all match. `*` stands for any text.
+#[derive(Clone, Debug)]
+struct Filter {
+    server: String,
+    owner: String,
+    tool: String,
+    caller: String,
+    effect: Option<Effect>,
+    line: usize,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        let (rules, trusted, grants) = Default::default();
+        Self { rules, trusted, grants, masker: Masker::default(), rewrite_under: DEFAULT_REWRITE_UNDER }
+    }
+}
+
+impl Rules {
+    /// Reads a policy file. Any mistake is an error that names its line.
+    pub fn parse(text: &str) -> Result<Self> {
+        let json = Json::parse(text)?;
+        let file = Settings::open(text, &json, VERSION, &["rules", "trusted", "grants", "mask", "rewrite_under"])?;
+        let actions = [("allow", Action::Allow), ("confirm", Action::Confirm), ("deny", Action::Deny)];
+        let rules = file.list("rules", |entry| {
+            let entry = entry.only(&["action", "server", "owner", "tool", "caller", "effect"])?;
+            let action = entry.require("action")?.choice(&actions)?;
+            if action == Action::Allow && entry.members()?.count() == 1 {
+                return Err(entry.fault("this rule would allow everything; if that is meant, add \"server\": \"*\""));
+            }
+            Ok((action, Filter::read(entry, if action == Action::Allow { Origin::SELF } else { "*" })?))
+        })?;
+        let loosening = |key: &str, keys: &[&str]| {
+            file.list(key, |entry| entry.only(keys)?.require(keys[0]).and_then(|_| Filter::read(entry, Origin::SELF)))
+        };
+        let mut masker = Masker::default();
+        if let Some(mask) = file.get("mask") {
+            let mask = mask.only(&["keys", "prefixes", "words"])?;
+            let strings = |key| mask.list(key, |item| item.string());
+            masker = Masker::with(&strings("keys")?, &strings("prefixes")?, &strings("words")?)
+                .map_err(|e| mask.fault(e.message))?;
+        }
+        let mut rewrite_under = DEFAULT_REWRITE_UNDER;
+        if let Some(value) = file.get("rewrite_under") {
+            rewrite_under = value.number()?;
+            if !(0.0..=1.0).contains(&rewrite_under) {
+                return Err(value.fault("this threshold on q must be from 0 to 1"));
+            }
+        }
+        let trusted = loosening("trusted", &["server", "owner"])?;
+        let grants = loosening("grants", &["caller", "server", "owner", "tool"])?;
+        Ok(Self { rules, trusted, grants, masker, rewrite_under })
+    }
+
+    /// The masking rules, with the operator's additions.
+    pub fn masker(&self) -> &Masker {
+        &self.masker
+    }
+
+    /// The `q` under which a description is a candidate for rewriting.
+    pub fn rewrite_under(&self) -> f64 {
+        self.rewrite_under
+    }
+
+    /// Whether the file grants `caller` the tool `name`.
+    pub fn grants(&self, origin: Origin<'_>, name: &str, caller: &str) -> bool {
+        self.grants.iter().any(|filter| filter.matches(origin, name, caller))
+    }
+
+    /// The strictest rule that matches a call, with its line.
+    pub fn decide(&self, origin: Origin<'_>, name: &str, effect: Effect, caller: &str) -> Option<(Action, usize)> {
+        let applies =
+            |filter: &Filter| filter.effect.map_or(true, |only| only == effect) && filter.matches(origin, name, caller);
+        self.rules.iter().filter(|(_, filter)| applies(filter)).map(|(action, filter)| (*action, filter.line)).max()
+    }
+
+    pub(super) fn trusts(&self, origin: Origin<'_>) -> bool {
+        self.trusted.iter().any(|filter| filter.matches(origin, "", ""))
+    }
+}
+
+impl Filter {
+    fn read(entry: Settings<'_>, default_owner: &str) -> Result<Self> {
+        let pattern = |key, default: &str| Ok(entry.get(key).map_or(Ok(default), |value| value.string())?.to_owned());
+        let identity = |key, default| {
+            let text: String = pattern(key, default)?;
+            if text != Origin::SELF && !text.contains([':', '*']) {
+                return Err(entry
+                    .require(key)?
+                    .fault(format!("{text:?} is no identity; write \"self\" or the like of \"uid:1001\"")));
+            }
+            Ok(text)
+        };
+        let server: String = pattern("server", "*")?;
+        if server.contains('/') {
+            return Err(entry
+                .require("server")?
+                .fault("a server's name has no slash; put the tool's name under \"tool\""));
+        }
+        Ok(Self {
+            server,
+            owner: identity("owner", default_owner)?,
+            tool: pattern("tool", "*")?,
+            caller: identity("caller", "*")?,
+            effect: entry.get("effect").map(|value| value.choice(&Effect::ALL)).transpose()?,
+            line: entry.line(),
+        })
+    }
+
+    fn matches(&self, origin: Origin<'_>, name: &str, caller: &str) -> bool {
+        glob(&self.server, origin.server)
+            && glob(&self.owner, origin.owner)
+            && glob(&self.tool, name)
+            && glob(&self.caller, caller)
+    }
+}
+
+fn glob(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
+}

@@ -1,0 +1,84 @@
+//! Tools of one server that work on the same thing, such as `list_issues` and `get_issue`.
+
+use crate::smell::Subject;
+use crate::text::{self, Term, Word};
+use crate::tool::{Param, Tool};
+use std::collections::HashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Job {
+    /// Lists or searches things, and needs no id of one.
+    Browse,
+    /// Reads the one thing whose id it is given.
+    Fetch,
+}
+
+pub(super) struct Relatives<'a> {
+    /// The first tool to do each job on each thing, which is the words of a name but for its verb.
+    tools: HashMap<(Job, Vec<Term>), &'a str>,
+}
+
+/// A tool that finds what another needs.
+pub(super) struct Lookup<'a> {
+    pub param: &'a str,
+    pub tool: &'a str,
+}
+
+impl<'a> Relatives<'a> {
+    pub fn new(server: &[&'a Tool]) -> Self {
+        let mut tools = HashMap::new();
+        for tool in server {
+            let name = text::words(tool.name());
+            if let Some(job) = job(tool, &name) {
+                tools.entry((job, thing(&name))).or_insert(tool.name());
+            }
+        }
+        Self { tools }
+    }
+
+    /// The sibling that lists the things whose id this tool requires.
+    pub fn lookup<'s>(&'s self, subject: &'s Subject<'_>) -> Option<Lookup<'s>> {
+        let thing = thing(&subject.name);
+        let param = identifier(&subject.params, *thing.last()?)?;
+        let tool = *self.tools.get(&(Job::Browse, thing))?;
+        (tool != subject.tool.name()).then_some(Lookup { param, tool })
+    }
+
+    /// For a tool that lists things, the sibling that reads one of them.
+    pub fn detail(&self, subject: &Subject<'_>) -> Option<&'a str> {
+        job(subject.tool, &subject.name).filter(|job| *job == Job::Browse)?;
+        self.tools.get(&(Job::Fetch, thing(&subject.name))).copied()
+    }
+}
+
+fn job(tool: &Tool, name: &[Word]) -> Option<Job> {
+    let verb = tool.name()[text::action(name)?.span()].to_ascii_lowercase();
+    let takes_id = identifier(&tool.input().params(), *thing(name).last()?).is_some();
+    match verb.as_str() {
+        "list" | "search" if !takes_id => Some(Job::Browse),
+        "get" | "read" | "describe" | "fetch" | "retrieve" | "show" if takes_id => Some(Job::Fetch),
+        _ => None,
+    }
+}
+
+fn thing(name: &[Word]) -> Vec<Term> {
+    let action = text::action(name).map(Word::span);
+    name.iter().filter(|word| word.is_specific() && Some(word.span()) != action).map(|word| word.term).collect()
+}
+
+/// The required parameter that says which `noun` is meant: `id`, `issue_number`, `bucketName`.
+fn identifier<'p>(params: &[Param<'p>], noun: Term) -> Option<&'p str> {
+    let identifies = |param: &&Param<'p>| {
+        let words = text::words(param.name);
+        let is_one_of =
+            |word: &Word, list: &[&str]| list.iter().any(|id| id.eq_ignore_ascii_case(&param.name[word.span()]));
+        match words.as_slice() {
+            [only] => is_one_of(only, &["id", "uuid", "uid", "udid"]),
+            [.., what, last] => {
+                what.term == noun && is_one_of(last, &["id", "uuid", "uid", "udid", "name", "number", "key", "slug"])
+            }
+            [] => false,
+        }
+    };
+    params.iter().filter(|param| param.required).find(identifies).map(|param| param.name)
+}

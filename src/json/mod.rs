@@ -1,0 +1,213 @@
+//! JSON as users wrote it.
+//!
+//! The project's own messages use serde. Users' documents do not, because they need four things at once that
+//! serde_json offers only through features that would change it for every other crate in a build, or not at all:
+//! numbers kept as spelled, members kept in order, the place of each value (for messages, and to edit a file without
+//! reformatting it), and comments and trailing commas.
+
+mod decode;
+mod read;
+mod settings;
+mod write;
+
+pub use decode::decode;
+pub(crate) use read::Reader;
+pub use settings::Settings;
+pub use write::{escape_hidden, is_hidden, quote};
+pub(crate) use write::{write_member, write_string};
+
+use crate::{Error, Result};
+use std::ops::Range;
+
+/// A value and where it stood in its text. Equality ignores the place.
+#[derive(Clone, Debug)]
+pub struct Json {
+    /// The value.
+    pub value: Value,
+    start: u32,
+    end: u32,
+}
+
+/// The six kinds of JSON value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// `null`.
+    Null,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number, as spelled.
+    Number(String),
+    /// A string, unescaped.
+    String(String),
+    /// An array.
+    Array(Vec<Json>),
+    /// An object's members in their order. No key stands twice.
+    Object(Vec<(String, Json)>),
+}
+
+impl PartialEq for Json {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl From<Value> for Json {
+    fn from(value: Value) -> Self {
+        Self { value, start: 0, end: 0 }
+    }
+}
+
+impl From<&str> for Json {
+    fn from(text: &str) -> Self {
+        Value::String(text.to_owned()).into()
+    }
+}
+
+impl Json {
+    /// Reads one value. Comments and trailing commas are allowed; a key that stands twice in an object is not.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut reader = Reader::new(text)?;
+        let value = reader.next_value()?.ok_or_else(|| Error::malformed("expected a JSON value, found nothing"))?;
+        reader.finish()?;
+        Ok(value)
+    }
+
+    /// Reads values that follow one another, as in JSON Lines.
+    pub fn parse_all(text: &str) -> Result<Vec<Self>> {
+        let mut reader = Reader::new(text)?;
+        std::iter::from_fn(|| reader.next_value().transpose()).collect()
+    }
+
+    /// An object with these members.
+    pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Json)>) -> Self {
+        Value::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()).into()
+    }
+
+    /// The bytes of its text that the value was read from.
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// An object's member. A `null` counts as absent.
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        self.members().iter().find(|(name, _)| name == key).map(|(_, value)| value).filter(|value| !value.is_null())
+    }
+
+    /// An object's member, if it is a string.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key).and_then(Json::as_str)
+    }
+
+    /// Removes and returns an object's member, even a `null`.
+    pub fn take(&mut self, key: &str) -> Option<Json> {
+        let Value::Object(members) = &mut self.value else { return None };
+        let at = members.iter().position(|(name, _)| name == key)?;
+        Some(members.remove(at).1)
+    }
+
+    /// Sets an object's member. Any other value is left as it is.
+    pub fn set(&mut self, key: &str, value: Json) {
+        let Value::Object(members) = &mut self.value else { return };
+        match members.iter_mut().find(|(name, _)| name == key) {
+            Some(member) => member.1 = value,
+            None => members.push((key.to_owned(), value)),
+        }
+    }
+
+    /// An object's members; none for any other value.
+    pub fn members(&self) -> &[(String, Json)] {
+        match &self.value {
+            Value::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    /// An array's items; none for any other value.
+    pub fn items(&self) -> &[Json] {
+        match &self.value {
+            Value::Array(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The text of a string.
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The value of a boolean.
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.value {
+            Value::Bool(flag) => Some(flag),
+            _ => None,
+        }
+    }
+
+    /// A number, if it fits `T`.
+    pub fn as_number<T: std::str::FromStr>(&self) -> Option<T> {
+        match &self.value {
+            Value::Number(digits) => digits.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// Whether this is `null`.
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    /// Whether this is an object.
+    pub fn is_object(&self) -> bool {
+        matches!(self.value, Value::Object(_))
+    }
+
+    /// Whether this is an array.
+    pub fn is_array(&self) -> bool {
+        matches!(self.value, Value::Array(_))
+    }
+
+    /// The kind of value with its article, for messages.
+    pub fn kind(&self) -> &'static str {
+        match self.value {
+            Value::Null => "null",
+            Value::Bool(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::String(_) => "a string",
+            Value::Array(_) => "an array",
+            Value::Object(_) => "an object",
+        }
+    }
+
+    /// Calls `visit` with every key and string inside the value.
+    pub(crate) fn each_string<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
+        match &self.value {
+            Value::String(text) => visit(text),
+            Value::Array(items) => items.iter().for_each(|item| item.each_string(visit)),
+            Value::Object(members) => {
+                for (key, value) in members {
+                    visit(key);
+                    value.each_string(visit);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The line and column, both from 1, of a byte offset.
+pub(crate) fn position(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text.as_bytes()[..offset.min(text.len())];
+    let line_start = before.iter().rposition(|&b| b == b'\n').map_or(0, |at| at + 1);
+    let line = before.iter().filter(|&&b| b == b'\n').count();
+    let column = before[line_start..].iter().filter(|&&b| b & 0xC0 != 0x80).count();
+    (line + 1, column + 1)
+}
+
+/// Puts the line and column of `offset` in front of an error's message.
+pub(crate) fn locate(error: Error, text: &str, offset: usize) -> Error {
+    let (line, column) = position(text, offset);
+    error.within(format_args!("line {line}, column {column}"))
+}

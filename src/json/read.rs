@@ -1,0 +1,285 @@
+//! The reader. It stops at the first fault or limit, so oversized input costs no more than the limit itself.
+
+use super::{locate, Json, Value};
+use crate::{limits, Error, Result};
+
+/// Reads the values of a text one after another.
+pub(crate) struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    /// Set for tool files, where each tool has a size limit: the start of the tool being read.
+    tool_start: Option<usize>,
+    listed: usize,
+}
+
+/// Where a value stands, as far as the limits of a tool file care.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Top,
+    Result,
+    Tools,
+    Inside,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(text: &'a str) -> Result<Self> {
+        // Twice the file limit: UTF-16 grows by half as UTF-8, and offsets must fit 32 bits.
+        limits::check("the text", text.len(), 2 * limits::FILE_BYTES)?;
+        Ok(Self { text, at: 0, tool_start: None, listed: 0 })
+    }
+
+    /// A reader that also holds each tool to its size limit, and the list to its length limit.
+    pub(crate) fn of_tools(text: &'a str) -> Result<Self> {
+        Ok(Self { tool_start: Some(0), ..Self::new(text)? })
+    }
+
+    pub(crate) fn next_value(&mut self) -> Result<Option<Json>> {
+        self.skip_space()?;
+        if self.peek().is_none() {
+            return Ok(None);
+        }
+        self.start_tool();
+        self.value(0, Place::Top).map(Some)
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        self.skip_space()?;
+        self.peek().map_or(Ok(()), |_| Err(self.expected("the end of the text")))
+    }
+
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.at += usize::from(found);
+        found
+    }
+
+    fn fault(&self, at: usize, cause: impl Into<String>) -> Error {
+        locate(Error::malformed(cause), self.text, at)
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let found = match self.text[self.at..].chars().next() {
+            None => "the end of the text; is it cut short?".to_owned(),
+            Some(c @ ('\'' | '“' | '”' | '‘' | '’')) => {
+                format!("{c}; JSON strings need straight double quotes")
+            }
+            Some(c @ ('，' | '：')) => format!("the full-width {c}"),
+            Some(c) => format!("{c:?}"),
+        };
+        self.fault(self.at, format!("expected {what}, found {found}"))
+    }
+
+    fn start_tool(&mut self) {
+        self.tool_start = self.tool_start.map(|_| self.at);
+    }
+
+    fn check_size(&self, reached: usize) -> Result<()> {
+        let Some(start) = self.tool_start else { return Ok(()) };
+        limits::check("this tool", reached - start, limits::TOOL_BYTES).map_err(|e| locate(e, self.text, start))
+    }
+
+    fn skip_space(&mut self) -> Result<()> {
+        loop {
+            let rest = &self.text.as_bytes()[self.at..];
+            self.at += match rest {
+                [b' ' | b'\t' | b'\r' | b'\n', ..] => 1,
+                // A no-break space from a web page; a byte order mark where two files were joined.
+                [0xC2, 0xA0, ..] => 2,
+                [0xEF, 0xBB, 0xBF, ..] => 3,
+                [b'/', b'/', ..] | [b'#', ..] => rest.iter().position(|b| b"\r\n".contains(b)).unwrap_or(rest.len()),
+                [b'/', b'*', ..] => match self.text[self.at + 2..].find("*/") {
+                    Some(length) => length + 4,
+                    None => return Err(self.fault(self.at, "this comment is never closed")),
+                },
+                _ => return Ok(()),
+            };
+        }
+    }
+
+    fn value(&mut self, depth: usize, place: Place) -> Result<Json> {
+        let start = self.at;
+        let value = match self.peek() {
+            Some(b'{' | b'[') if depth >= limits::NESTING => {
+                let cause = format!("values nest deeper than the limit of {}", limits::NESTING);
+                return Err(locate(Error::limit(cause), self.text, start));
+            }
+            Some(b'{') => self.object(depth + 1, place)?,
+            Some(b'[') => self.array(depth + 1, place)?,
+            Some(b'"') => Value::String(self.string()?),
+            Some(b'-' | b'0'..=b'9') => self.number()?,
+            _ => self.literal()?,
+        };
+        self.check_size(self.at)?;
+        Ok(Json { value, start: start as u32, end: self.at as u32 })
+    }
+
+    fn literal(&mut self) -> Result<Value> {
+        let rest = &self.text[self.at..];
+        let (word, value) = [("true", Value::Bool(true)), ("false", Value::Bool(false)), ("null", Value::Null)]
+            .into_iter()
+            .find(|(word, _)| rest.starts_with(word))
+            .ok_or_else(|| self.expected("a JSON value"))?;
+        self.at += word.len();
+        Ok(value)
+    }
+
+    fn digits(&mut self) -> Result<()> {
+        let count = self.text.as_bytes()[self.at..].iter().take_while(|b| b.is_ascii_digit()).count();
+        self.at += count;
+        if count == 0 {
+            return Err(self.expected("a digit"));
+        }
+        Ok(())
+    }
+
+    fn number(&mut self) -> Result<Value> {
+        let start = self.at;
+        self.eat(b'-');
+        if !self.eat(b'0') {
+            self.digits()?;
+        } else if self.peek().is_some_and(|b| b.is_ascii_digit()) {
+            return Err(self.fault(start, "a number may not start with 0; quote it if it is text"));
+        }
+        if self.eat(b'.') {
+            self.digits()?;
+        }
+        if self.eat(b'e') || self.eat(b'E') {
+            let _ = self.eat(b'+') || self.eat(b'-');
+            self.digits()?;
+        }
+        Ok(Value::Number(self.text[start..self.at].to_owned()))
+    }
+
+    fn string(&mut self) -> Result<String> {
+        let start = self.at;
+        self.at += 1;
+        let mut out = String::new();
+        loop {
+            let rest = &self.text.as_bytes()[self.at..];
+            let window = if self.tool_start.is_some() { &rest[..rest.len().min(limits::TOOL_BYTES)] } else { rest };
+            let plain = window.iter().position(|&b| b == b'"' || b == b'\\' || b < 0x20).unwrap_or(window.len());
+            self.check_size(self.at + plain)?;
+            out.push_str(&self.text[self.at..self.at + plain]);
+            self.at += plain;
+            match self.peek() {
+                Some(b'"') => {
+                    self.at += 1;
+                    return Ok(out);
+                }
+                Some(b'\\') => out.push(self.escape()?),
+                Some(b'\t') => {
+                    self.at += 1;
+                    out.push('\t');
+                }
+                Some(b'\n' | b'\r') => {
+                    return Err(self.fault(start, "this string is not closed on its line; write a line break as \\n"))
+                }
+                Some(b) => return Err(self.fault(self.at, format!("write this control character as \\u{b:04x}"))),
+                None => return Err(self.fault(start, "the text ends inside this string; is it cut short?")),
+            }
+        }
+    }
+
+    fn escape(&mut self) -> Result<char> {
+        let letter = self.text.as_bytes().get(self.at + 1).copied();
+        let plain = match letter {
+            Some(b @ (b'"' | b'\\' | b'/')) => b as char,
+            Some(b'n') => '\n',
+            Some(b't') => '\t',
+            Some(b'r') => '\r',
+            Some(b'b') => '\u{8}',
+            Some(b'f') => '\u{c}',
+            Some(b'u') => return self.unicode_escape(),
+            _ => return Err(self.fault(self.at, "unknown escape; write a backslash as \\\\")),
+        };
+        self.at += 2;
+        Ok(plain)
+    }
+
+    /// Half a surrogate pair, which JavaScript writes when it cuts an emoji, becomes U+FFFD.
+    fn unicode_escape(&mut self) -> Result<char> {
+        let unit = |at: usize| {
+            let digits = self.text.get(at..at + 6)?.strip_prefix("\\u")?;
+            digits.chars().try_fold(0, |sum, c| Some(sum << 4 | c.to_digit(16)?))
+        };
+        let first = unit(self.at).ok_or_else(|| self.fault(self.at, "\\u needs four hexadecimal digits"))?;
+        let (code, length) = match (first, unit(self.at + 6)) {
+            (0xD800..=0xDBFF, Some(low @ 0xDC00..=0xDFFF)) => (0x10000 + ((first - 0xD800) << 10) + low - 0xDC00, 12),
+            _ => (first, 6),
+        };
+        self.at += length;
+        Ok(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
+    }
+
+    /// Steps to the next item of an array or object. False at its end.
+    fn more(&mut self, first: bool, close: u8) -> Result<bool> {
+        self.skip_space()?;
+        if !first && self.peek() != Some(close) {
+            if !self.eat(b',') {
+                return Err(self.expected(&format!("',' or '{}'", close as char)));
+            }
+            self.skip_space()?;
+        }
+        Ok(!self.eat(close))
+    }
+
+    fn array(&mut self, depth: usize, place: Place) -> Result<Value> {
+        self.at += 1;
+        let of_tools = self.tool_start.is_some() && place != Place::Inside;
+        let mut items = Vec::new();
+        while self.more(items.is_empty(), b']')? {
+            if of_tools {
+                self.listed += 1;
+                if self.listed > limits::TOOLS {
+                    return Err(locate(limits::too_many_tools(), self.text, self.at));
+                }
+                self.start_tool();
+            }
+            items.push(self.value(depth, Place::Inside)?);
+            if of_tools {
+                self.start_tool();
+            }
+        }
+        Ok(Value::Array(items))
+    }
+
+    fn object(&mut self, depth: usize, place: Place) -> Result<Value> {
+        self.at += 1;
+        let mut members: Vec<(String, Json)> = Vec::new();
+        while self.more(members.is_empty(), b'}')? {
+            if self.peek() != Some(b'"') {
+                return Err(self.expected("a key in double quotes"));
+            }
+            let key = self.string()?;
+            self.skip_space()?;
+            if !self.eat(b':') {
+                return Err(self.expected("':'"));
+            }
+            self.skip_space()?;
+            let inner = match (place, key.as_str()) {
+                (Place::Top, "result") => Place::Result,
+                (Place::Top | Place::Result, "tools") => Place::Tools,
+                _ => Place::Inside,
+            };
+            let value = self.value(depth, inner)?;
+            members.push((key, value));
+        }
+        // Readers disagree on which of two equal keys wins, so what we check might not be what another acts on.
+        match repeated_key(&members) {
+            Some((key, value)) => Err(self.fault(value.span().start, format!("the key {key:?} stands twice"))),
+            None => Ok(Value::Object(members)),
+        }
+    }
+}
+
+fn repeated_key(members: &[(String, Json)]) -> Option<&(String, Json)> {
+    if members.len() <= 16 {
+        return members.iter().enumerate().find(|(i, (key, _))| members[..*i].iter().any(|m| m.0 == *key)).map(|m| m.1);
+    }
+    let mut seen = std::collections::HashSet::with_capacity(members.len());
+    members.iter().find(|(key, _)| !seen.insert(key))
+}

@@ -1,0 +1,97 @@
+//! Strict reading of a configuration file: a misspelt key or a wrong type is an error that names its line.
+
+use super::{locate, position, Json};
+use crate::{Error, Result};
+
+/// A value of a configuration file, with the text needed to say where it stands.
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
+    text: &'a str,
+    value: &'a Json,
+}
+
+impl<'a> Settings<'a> {
+    /// The top of a file: an object with a `version` from 1 to `newest`, and otherwise only `keys`.
+    pub fn open(text: &'a str, value: &'a Json, newest: u32, keys: &[&str]) -> Result<Self> {
+        let top = Self { text, value };
+        let version = top.require("version")?;
+        if !(1..=newest).contains(&version.number()?) {
+            return Err(version.fault(format!("this format version is unknown; the newest is {newest}")));
+        }
+        top.only(&[&["version"], keys].concat())
+    }
+
+    /// An error at this value.
+    pub fn fault(&self, cause: impl Into<String>) -> Error {
+        locate(Error::malformed(cause), self.text, self.value.span().start)
+    }
+
+    /// The line on which this value starts.
+    pub fn line(&self) -> usize {
+        position(self.text, self.value.span().start).0
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        self.fault(format!("expected {what}, found {}", self.value.kind()))
+    }
+
+    /// Checks that this is an object with no key but `keys`.
+    pub fn only(self, keys: &[&str]) -> Result<Self> {
+        match self.members()?.find(|(key, _)| !keys.contains(key)) {
+            Some((key, value)) => {
+                Err(value.fault(format!("unknown key {key:?}; expected one of: {}", keys.join(", "))))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// An object's members.
+    pub fn members(self) -> Result<impl Iterator<Item = (&'a str, Settings<'a>)>> {
+        if !self.value.is_object() {
+            return Err(self.expected("an object"));
+        }
+        Ok(self.value.members().iter().map(move |(key, value)| (key.as_str(), Self { value, ..self })))
+    }
+
+    /// A member that may be absent. A `null` is not absent: it fails as a wrong type when it is read.
+    pub fn get(&self, key: &str) -> Option<Self> {
+        self.members().ok()?.find(|(name, _)| *name == key).map(|(_, value)| value)
+    }
+
+    /// A member that must be there.
+    pub fn require(&self, key: &str) -> Result<Self> {
+        self.get(key).ok_or_else(|| self.fault(format!("{key:?} is missing")))
+    }
+
+    /// Reads each item of the array under `key`; none if it is absent.
+    pub fn list<T>(&self, key: &str, read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
+        let Some(list) = self.get(key) else { return Ok(Vec::new()) };
+        if !list.value.is_array() {
+            return Err(list.expected("an array"));
+        }
+        list.value.items().iter().map(|value| Self { value, ..list }).map(read).collect()
+    }
+
+    /// This value as a string that is not empty.
+    pub fn string(&self) -> Result<&'a str> {
+        match self.value.as_str() {
+            Some("") => Err(self.fault("this string may not be empty")),
+            Some(text) => Ok(text),
+            None => Err(self.expected("a string")),
+        }
+    }
+
+    /// This value as a number of type `T`.
+    pub fn number<T: std::str::FromStr>(&self) -> Result<T> {
+        self.value.as_number().ok_or_else(|| self.fault(format!("{} is not a number that fits here", self.value)))
+    }
+
+    /// The choice that this string names.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.string()?;
+        choices.iter().find(|(name, _)| *name == text).map(|(_, choice)| *choice).ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+            self.fault(format!("unknown value {text:?}; expected one of: {}", names.join(", ")))
+        })
+    }
+}

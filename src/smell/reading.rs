@@ -1,0 +1,181 @@
+//! A description, read once for all rules: what each sentence is about, and how much it adds.
+
+use super::cues::{self, Heading, Topic, Topics};
+use super::Subject;
+use crate::text::{self, Class, Term, Word};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+/// What a sentence does for the reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It says something about this tool.
+    Content,
+    /// A heading, a brace, a rule of dashes.
+    Layout,
+    /// It would be as true of any other tool.
+    Filler,
+    /// It says again what an earlier sentence said.
+    Repeat,
+    /// It has content, but nothing ties it to this tool.
+    Stray,
+}
+
+pub(crate) struct Sentence {
+    pub span: Range<usize>,
+    words: Range<usize>,
+    pub topics: Topics,
+    pub role: Role,
+    /// Whether it stands under a heading.
+    pub listed: bool,
+    /// Its words that the name, the schema and earlier sentences lack.
+    pub news: f64,
+}
+
+pub(crate) struct Reading<'a> {
+    pub text: &'a str,
+    pub words: Vec<Word>,
+    pub sentences: Vec<Sentence>,
+}
+
+/// What has been said so far.
+#[derive(Default)]
+struct Said {
+    /// By any sentence.
+    terms: FxHashSet<Term>,
+    /// By the sentences that are about the tool.
+    on_topic: FxHashSet<Term>,
+    topics: Topics,
+    opened: bool,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(subject: &Subject<'_>, text: &'a str) -> Self {
+        let words = text::words(text);
+        let mut cues = cues::phrases().find(text).peekable();
+        let mut sentences: Vec<Sentence> = Vec::new();
+        let mut said = Said::default();
+        said.terms.reserve(words.len() / 2);
+        said.on_topic.reserve(words.len() / 2);
+        let mut section: Option<Heading> = None;
+        for span in text::sentences(text) {
+            let last = sentences.last();
+            let first = last.map_or(0, |last| last.words.end);
+            let count = words[first..].iter().take_while(|word| word.span().start < span.end).count();
+            let breaks = text[last.map_or(0, |last| last.span.end)..span.start].matches('\n').count();
+            if breaks > 1 && last.is_some_and(|last| last.role != Role::Layout) {
+                section = None;
+            }
+            let mut topics = Topics::default();
+            while let Some((topic, _)) = cues.next_if(|(_, found)| found.end <= span.end) {
+                topics.add(topic);
+            }
+            let heading = cues::heading(&text[span.clone()]);
+            let listed = section.is_some() && breaks > 0;
+            let mut sentence =
+                Sentence { span, words: first..first + count, topics, role: Role::Layout, listed, news: 0.0 };
+            if heading.is_some() {
+                section = heading;
+            } else if count > 0 {
+                if let Some(Heading(Some(topic))) = section.as_ref().filter(|_| listed) {
+                    sentence.topics.add(*topic);
+                }
+                sentence.weigh(subject, text, &words[first..first + count], &mut said);
+            }
+            sentences.push(sentence);
+        }
+        Self { text, words, sentences }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub fn words_of(&self, sentence: &Sentence) -> &[Word] {
+        &self.words[sentence.words.clone()]
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Sentence> {
+        self.sentences.iter().filter(move |sentence| sentence.role == role)
+    }
+
+    /// The sentence that should say what the tool does.
+    pub fn opening(&self) -> Option<&Sentence> {
+        self.sentences.iter().find(|sentence| sentence.role != Role::Layout)
+    }
+
+    /// How many words the description adds to the name and the schema.
+    pub fn substance(&self) -> f64 {
+        self.with_role(Role::Content).map(|sentence| sentence.news).sum()
+    }
+
+    /// How well a topic is covered, from 0 to 1, where `enough` new words on it give 1.
+    pub fn covers(&self, topic: Topic, enough: f64) -> f64 {
+        let on_topic = self.with_role(Role::Content).filter(|sentence| sentence.topics.has(topic));
+        (on_topic.map(|sentence| sentence.news).sum::<f64>() / enough).min(1.0)
+    }
+
+    pub fn mentions(&self, topic: Topic) -> bool {
+        self.with_role(Role::Content).any(|sentence| sentence.topics.has(topic))
+    }
+
+    /// The share of the text that sentences of a role take up, and the first of them.
+    pub fn share(&self, role: Role) -> Option<(f64, &Sentence)> {
+        let bytes: usize = self.with_role(role).map(|sentence| sentence.span.len()).sum();
+        Some((bytes as f64 / self.text.trim().len() as f64, self.with_role(role).next()?))
+    }
+}
+
+impl Sentence {
+    fn weigh(&mut self, subject: &Subject<'_>, text: &str, words: &[Word], said: &mut Said) {
+        let text = &text[self.span.clone()];
+        let (mut specific, mut fresh, mut tied) = (0, 0, false);
+        for word in words.iter().filter(|word| word.is_specific()) {
+            let in_definition = subject.terms.contains(&word.term);
+            specific += 1;
+            tied = tied || in_definition || said.on_topic.contains(&word.term);
+            if said.terms.insert(word.term) {
+                fresh += 1;
+                // `Fetches` for a tool named `get_` is no news.
+                self.news += if in_definition || word.is(Class::READ) { 0.0 } else { word.weight() };
+            }
+        }
+        let names_code = || {
+            let is_known =
+                |name: &str| subject.siblings.has(name) || subject.params.iter().any(|param| param.name == name);
+            let stands_out = |at: usize, name: &str| {
+                at < 4 && text[at + name.len()..].starts_with([':', '：'])
+                    || text[..at].ends_with(['`', '\'', '"'])
+                    || name.contains('_')
+            };
+            text::identifiers(text).take(64).any(|(at, name)| stands_out(at, name) && is_known(name))
+        };
+        let has_literal =
+            || words.iter().any(|word| word.is(Class::NUMBER)) || text.contains(['`', '"', '=', '{', '/']);
+        let praises = words.iter().any(|word| word.is(Class::BOAST));
+        let is_pointed = self.topics.has(Topic::Effect) || self.topics.has(Topic::Warning) && specific > 0;
+        let informs = [Topic::Result, Topic::Constraint, Topic::Example].iter().any(|&topic| self.topics.has(topic));
+
+        self.role = if !said.opened || is_pointed && self.topics.adds_to(said.topics) {
+            Role::Content
+        } else if (specific == 0 || praises && !tied) && !names_code() && !has_literal() {
+            // Under a heading, `Result of the operation` is weak but is the section's whole content.
+            if self.listed && !praises {
+                Role::Layout
+            } else {
+                Role::Filler
+            }
+        } else if fresh == 0 && !self.listed && !self.topics.adds_to(said.topics) && !names_code() && !has_literal() {
+            Role::Repeat
+        } else if tied || self.listed || informs && specific > 1 || has_literal() || names_code() {
+            Role::Content
+        } else {
+            Role::Stray
+        };
+        if self.role == Role::Content {
+            said.on_topic.extend(words.iter().filter(|word| word.is_specific()).map(|word| word.term));
+            said.topics = said.topics.with(self.topics);
+            said.opened = true;
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! A free-form parameter with no sample value anywhere, so the agent must guess its form.
+
+use super::{Fault, Rule, Severity};
+use crate::smell::{Reading, Smell, Subject};
+use crate::smell::{Role, Topic};
+
+pub(crate) const RULE: Rule = Rule {
+    code: "D010",
+    name: "no-example",
+    severity: Severity::Note,
+    smell: Smell::S5,
+    fix: "Show a valid value or a whole call, in the schema or the description.",
+    costs: [0.0, 0.0, 0.4, 0.0, 0.3],
+    component_cost: 3.0,
+    check,
+};
+
+fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
+    let shows =
+        |text: &str| text.contains(['`', '"', '\'', '=', '{', '“', '/']) || text.contains(|c: char| c.is_ascii_digit());
+    let mut examples = reading.with_role(Role::Content).filter(|sentence| sentence.topics.has(Topic::Example));
+    if examples.any(|example| example.news >= 2.0 || shows(&reading.text[example.span.clone()])) {
+        return None;
+    }
+    let blind = |required: bool| {
+        let params = subject.params.iter().filter(move |param| param.required == required && !param.is_group);
+        params.filter(|param| !Subject::shows_value(param)).take(9).map(|param| param.name).collect::<Vec<_>>()
+    };
+    let (degree, names) = match blind(true) {
+        required if required.is_empty() => (0.5, blind(false)),
+        required => (1.0, required),
+    };
+    (!names.is_empty())
+        .then(|| Fault::new(degree, format!("no sample value shows the form of {}", super::list(&names))))
+}

@@ -1,0 +1,44 @@
+//! A description that does not mention what the name and the parameters are about. It may be another tool's.
+
+use super::{Fault, Rule, Severity};
+use crate::smell::Role;
+use crate::smell::{Reading, Smell, Subject};
+use crate::text::{Class, Language, Word};
+
+pub(crate) const RULE: Rule = Rule {
+    code: "D016",
+    name: "off-topic",
+    severity: Severity::Warning,
+    smell: Smell::S6,
+    fix: "Describe this tool, in the terms of its name and parameters.",
+    costs: [1.8, 0.4, 0.0, 0.0, 0.4],
+    component_cost: 3.0,
+    check,
+};
+
+fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
+    let opening = reading.opening().filter(|_| !reading.is_empty())?;
+    let said = || reading.with_role(Role::Content).flat_map(|sentence| reading.words_of(sentence));
+    let spelled = |word: &Word| &subject.tool.name()[word.span()];
+    // `repo` is said by `repository`, and `keyvault` by `key vault`.
+    let akin = |a: &str, b: &str| {
+        let shared = a.len().min(b.len());
+        shared >= 3 && a.as_bytes()[..shared].eq_ignore_ascii_case(&b.as_bytes()[..shared])
+    };
+    let is_said = |named: &Word| {
+        said().any(|word| {
+            word.term == named.term || word.is_specific() && akin(spelled(named), &reading.text[word.span()])
+        })
+    };
+    let action = subject.action().map(Word::span);
+    let named: Vec<_> = subject.name.iter().filter(|w| w.is_specific() && Some(w.span()) != action).take(8).collect();
+    if named.is_empty() || named.iter().any(|word| is_said(word)) {
+        return None;
+    }
+    let shared = said().filter(|word| !word.is(Class::VERB) && subject.terms.contains(&word.term)).take(4).count();
+    // An English name says little about whether Chinese prose fits it.
+    let doubt = if Language::of(reading.text) == Language::of(subject.tool.name()) { 1.0 } else { 0.0 };
+    let names: Vec<_> = named.into_iter().map(spelled).collect();
+    let message = format!("it never mentions {}, from the tool's name", super::list(&names));
+    Some(Fault::new(doubt * (1.0 - 0.2 * shared as f64), message).at(&opening.span))
+}

@@ -1,0 +1,75 @@
+//! Words and sentences, in English and Chinese.
+
+mod lexicon;
+mod phrases;
+mod sentences;
+mod words;
+
+pub(crate) use lexicon::Class;
+pub(crate) use phrases::Phrases;
+pub(crate) use sentences::sentences;
+pub(crate) use words::{each_word, is_han, words, Term, Word};
+
+/// The language that a text is mostly in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    English,
+    Chinese,
+}
+
+impl Language {
+    /// Chinese prose is full of English identifiers, so one Han character outweighs several letters.
+    pub fn of(text: &str) -> Self {
+        if text.is_ascii() {
+            return Self::English;
+        }
+        let han = text.chars().filter(|&c| is_han(c)).count();
+        let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
+        if han * 8 > letters {
+            Self::Chinese
+        } else {
+            Self::English
+        }
+    }
+}
+
+/// At most `most` characters of a text, on one line, for a message.
+pub(crate) fn excerpt(text: &str, most: usize) -> String {
+    let mut chars = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let mut out: String = chars.by_ref().take(most).collect();
+    if chars.next().is_some() {
+        out.push('…');
+    }
+    out
+}
+
+/// The start of a text, at most `bytes` long.
+pub(crate) fn head(text: &str, bytes: usize) -> &str {
+    &text[..(0..=bytes.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)]
+}
+
+/// The runs of a text that could be a name in code, such as `repo_id` or `list-files`, with their offsets.
+pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let inside = |b: &u8| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-');
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + text.as_bytes()[at..].iter().position(|b| inside(b) && *b != b'-')?;
+        at = start + text.as_bytes()[start..].iter().take_while(|b| inside(b)).count();
+        Some((start, text[start..at].trim_end_matches('-')))
+    })
+}
+
+/// The word of a tool's name that says what it does: its first plain verb, else one that may be a noun.
+///
+/// In `contact_list_delete` the last word is the action, as names of the form `thing_action` have it.
+pub(crate) fn action(name: &[Word]) -> Option<&Word> {
+    let is_verb = |word: &&Word| word.is(Class::VERB) && !word.is(Class::WITH_S);
+    let is_plain = |word: &&Word| is_verb(word) && !word.is(Class::NOUN_TOO);
+    let leading =
+        name.first().filter(is_verb).filter(|word| word.is(Class::CHANGE) && !name.iter().any(|w| is_plain(&w)));
+    let closing = name
+        .last()
+        .filter(is_plain)
+        .filter(|word| word.is(Class::CHANGE) && !name.first().is_some_and(|w| is_plain(&w)));
+    leading.or(closing).or_else(|| name.iter().find(is_plain)).or_else(|| name.iter().find(is_verb))
+}

@@ -1,0 +1,49 @@
+//! Finding any of many phrases in one pass.
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use std::ops::Range;
+
+/// Phrases, each with a tag. Case is ignored, and an English phrase matches whole words unless it ends in `*`.
+pub(crate) struct Phrases<T> {
+    finder: AhoCorasick,
+    entries: Vec<Entry<T>>,
+}
+
+struct Entry<T> {
+    tag: T,
+    starts_word: bool,
+    ends_word: bool,
+}
+
+impl<T: Copy> Phrases<T> {
+    /// Each list holds phrases separated by `|`. Within a phrase, `¦` stands for that character.
+    pub fn new(lists: &[(T, &str)]) -> Self {
+        let mut patterns = Vec::new();
+        let mut entries = Vec::new();
+        for &(tag, list) in lists {
+            for phrase in list.split('|') {
+                let is_letter = |c: char| c.is_ascii_alphanumeric();
+                entries.push(Entry {
+                    tag,
+                    starts_word: phrase.starts_with(is_letter),
+                    ends_word: phrase.ends_with(is_letter),
+                });
+                patterns.push(phrase.trim_end_matches('*').replace('¦', "|"));
+            }
+        }
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA)).prefilter(false);
+        Self { finder: builder.build(patterns).expect("the phrase lists are small constants"), entries }
+    }
+
+    /// Every match, in order of its end.
+    pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (T, Range<usize>)> + 'a {
+        let is_letter = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+        self.finder.find_overlapping_iter(text).filter_map(move |found| {
+            let entry = &self.entries[found.pattern().as_usize()];
+            let cut = entry.starts_word && is_letter(found.start().wrapping_sub(1))
+                || entry.ends_word && is_letter(found.end());
+            (!cut).then(|| (entry.tag, found.range()))
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! Splitting text into sentences. Descriptions are often docstrings, so a heading or a list item is one too.
+
+use std::ops::Range;
+
+const ABBREVIATIONS: [&str; 7] = ["e.g", "i.e", "eg", "ie", "vs", "ex", "approx"];
+/// Words that start a sentence even where the one before has lost its full stop.
+const OPENERS: [&str; 9] = ["This ", "It ", "Use ", "Returns ", "The ", "Our ", "We ", "You ", "Please "];
+
+/// The spans of a text's sentences, without the space around them.
+pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = text.len() - text[at..].trim_start().len();
+        at = end_of_sentence(text, start);
+        (start < at).then(|| start..start + text[start..at].trim_end().len())
+    })
+}
+
+fn end_of_sentence(text: &str, start: usize) -> usize {
+    let bytes = text.as_bytes();
+    for (offset, c) in text[start..].char_indices() {
+        let at = start + offset;
+        let ends = match c {
+            '。' | '！' | '？' => true,
+            '!' | '?' => bytes.get(at + 1).map_or(true, u8::is_ascii_whitespace),
+            '.' => bytes.get(at + 1).map_or(true, u8::is_ascii_whitespace) && !is_abbreviation(&text[start..at]),
+            '\n' => !is_wrapped(&text[start..at], &text[at + 1..]),
+            ' ' => {
+                bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase) && is_run_on(&text[start..at], &text[at + 1..])
+            }
+            _ => false,
+        };
+        if ends {
+            return at + c.len_utf8();
+        }
+    }
+    text.len()
+}
+
+/// Whether a full stop after `before` ends an abbreviation or the number of a list item.
+fn is_abbreviation(before: &str) -> bool {
+    let last = before.rsplit(|c: char| !c.is_ascii_alphabetic() && c != '.').next().unwrap_or_default();
+    before.len() <= 2 && before.bytes().all(|byte| byte.is_ascii_digit())
+        || ABBREVIATIONS.iter().any(|short| short.eq_ignore_ascii_case(last))
+}
+
+/// Whether a line break only wraps a sentence: the next line goes on in lower case and is no `name: value` item.
+fn is_wrapped(before: &str, after: &str) -> bool {
+    let next = after.trim_start_matches([' ', '\t']);
+    let after_name = next.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'));
+    next.starts_with(|c: char| c.is_ascii_lowercase())
+        && !before.trim_end().ends_with([':', '：'])
+        && !after_name.trim_start_matches(' ').starts_with([':', '：', '(', '=', '-'])
+}
+
+fn is_run_on(before: &str, after: &str) -> bool {
+    let opens = |opener: &&str| after.strip_prefix(opener).is_some_and(|rest| rest.starts_with(char::is_lowercase));
+    before.ends_with(|c: char| c.is_alphanumeric() || c == ')') && OPENERS.iter().any(opens)
+}
+
+#[cfg(test)]
+mod tests {
+    fn split(text: &str) -> Vec<&str> {
+        super::sentences(text).map(|span| &text[span]).collect()
+    }
+
+    #[test]
+    fn stops_end_sentences_but_not_in_abbreviations_or_names() {
+        assert_eq!(split("Reads a.txt, e.g. this. 查询天气。好"), ["Reads a.txt, e.g. this.", "查询天气。", "好"]);
+    }
+
+    #[test]
+    fn items_are_sentences_and_wrapped_lines_are_not() {
+        assert_eq!(
+            split("Gets a flow\n  by its id\n\n Args:\n  id: the flow\n  n (int): count\n"),
+            ["Gets a flow\n  by its id", "Args:", "id: the flow", "n (int): count"]
+        );
+    }
+}

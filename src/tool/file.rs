@@ -1,0 +1,132 @@
+//! Tool files: a `tools/list` result, a JSON-RPC response, an array, one tool, or several of these in a row.
+
+use super::form::{self, Site};
+use super::{check_server_name, Tool};
+use crate::json::{self, Json, Reader, Value};
+use crate::{limits, Error, Result};
+use std::collections::HashMap;
+
+/// The tools of one text, and where each stood.
+#[derive(Clone, Debug, Default)]
+pub struct ToolFile {
+    tools: Vec<Tool>,
+    sites: Vec<Site>,
+    starts: Vec<usize>,
+}
+
+impl ToolFile {
+    /// Reads a file, in which a tool may name its own server. Those that do not belong to `default_server`.
+    pub fn parse(text: &str, default_server: &str) -> Result<Self> {
+        Self::read(text, default_server, true)
+    }
+
+    /// Reads the tools of one server, ignoring what they say of their server.
+    pub fn parse_server(text: &str, server: &str) -> Result<Self> {
+        check_server_name(server)?;
+        Self::read(text, server, false)
+    }
+
+    /// The tools, in the order of the text.
+    pub fn tools(&self) -> &[Tool] {
+        &self.tools
+    }
+
+    /// The tools, in the order of the text.
+    pub fn into_tools(self) -> Vec<Tool> {
+        self.tools
+    }
+
+    /// The line on which each tool starts. `text` is the text that was parsed.
+    pub fn lines(&self, text: &str) -> Vec<usize> {
+        let (mut line, mut counted) = (1, 0);
+        let advance = |&start: &usize| {
+            line += text.as_bytes().get(counted..start).map_or(0, |part| part.iter().filter(|&&b| b == b'\n').count());
+            counted = start;
+            line
+        };
+        self.starts.iter().map(advance).collect()
+    }
+
+    /// The parsed `text` with one description for each tool. All else stays, comments and layout included.
+    pub fn with_descriptions<'a>(&self, text: &str, descriptions: impl IntoIterator<Item = &'a str>) -> String {
+        let mut out = String::with_capacity(text.len());
+        let mut copied = 0;
+        for ((tool, site), description) in self.tools.iter().zip(&self.sites).zip(descriptions) {
+            if description == tool.description() {
+                continue;
+            }
+            let (span, lead) = match site {
+                Site::Value(span) => (span.clone(), ""),
+                Site::AfterName(at) => (*at..*at, ", \"description\": "),
+            };
+            out.push_str(text.get(copied..span.start).unwrap_or_default());
+            out.push_str(lead);
+            json::write_string(&mut out, description);
+            copied = span.end;
+        }
+        out.push_str(text.get(copied..).unwrap_or_default());
+        json::escape_hidden(&out).into_owned()
+    }
+
+    fn read(text: &str, server: &str, named_here: bool) -> Result<Self> {
+        let mut file = Self::default();
+        let mut reader = Reader::of_tools(text)?;
+        while let Some(value) = reader.next_value()? {
+            let start = value.span().start;
+            let listed_as =
+                value.text("server").filter(|_| named_here && value.get("tools").is_some()).map(str::to_owned);
+            for item in unpack(value).map_err(|error| json::locate(error, text, start))? {
+                let start = item.span().start;
+                if file.tools.len() == limits::TOOLS {
+                    return Err(json::locate(limits::too_many_tools(), text, start));
+                }
+                let read = form::read(item, listed_as.as_deref().unwrap_or(server), named_here);
+                let (tool, site) = read.map_err(|error| json::locate(error, text, start))?;
+                file.tools.push(tool);
+                file.sites.push(site);
+                file.starts.push(start);
+            }
+        }
+        file.check_names(text).map(|()| file)
+    }
+
+    fn check_names(&self, text: &str) -> Result<()> {
+        let mut seen = HashMap::with_capacity(self.tools.len());
+        for (tool, &start) in self.tools.iter().zip(&self.starts) {
+            if let Some(first) = seen.insert((tool.server(), tool.name()), start) {
+                let (server, name, line) = (tool.server(), tool.name(), json::position(text, first).0);
+                let cause = format!("server {server:?} already has a tool named {name:?}, on line {line}");
+                return Err(json::locate(Error::malformed(cause), text, start));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The tools that one top-level value holds.
+fn unpack(mut value: Json) -> Result<Vec<Json>> {
+    if value.get("name").is_none() {
+        if let Some(error) = value.get("error") {
+            let cause = error.text("message").map_or_else(|| error.to_string(), str::to_owned);
+            return Err(Error::malformed(format!("this is an error response, not a list of tools: {cause}")));
+        }
+        if value.get("mcpServers").is_some() {
+            return Err(Error::malformed("this is a client's configuration, which lists servers and no tools"));
+        }
+        if value.get("result").is_some() {
+            value = value.take("result").unwrap_or(value);
+        }
+    }
+    let has_schema = ["inputSchema", "input_schema", "parameters"].iter().any(|key| value.get(key).is_some());
+    if !has_schema && (value.get("name").is_none() || value.get("tools").is_some_and(Json::is_array)) {
+        match value.take("tools") {
+            Some(list) if list.is_array() => value = list,
+            Some(other) => return Err(Error::malformed(format!("\"tools\" must be an array, not {}", other.kind()))),
+            None => {}
+        }
+    }
+    Ok(match value.value {
+        Value::Array(items) => items,
+        _ => vec![value],
+    })
+}
