@@ -19,3 +19,6 @@ mod text;
 pub mod tool;
 
 pub use error::{Code, Error, Result};
+
+/// The release. It is written out because a GN build sets no Cargo variables.
+pub const VERSION: &str = "0.1.0";

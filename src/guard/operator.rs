@@ -18,7 +18,7 @@ const DEFAULT_REWRITE_UNDER: f64 = 0.55;
 pub enum Action {
     /// Calls need neither grant nor confirmation.
     Allow,
-    /// Every call is confirmed.
+    /// Calls need confirmation, even if they only read.
     Confirm,
     /// No call goes out.
     Deny,

@@ -13,7 +13,7 @@ mod write;
 pub use decode::decode;
 pub(crate) use read::Reader;
 pub use settings::Settings;
-pub use write::{escape_hidden, is_hidden, quote};
+pub use write::{escape_hidden, escape_line, is_hidden, quote};
 pub(crate) use write::{write_member, write_string};
 
 use crate::{Error, Result};

@@ -13,7 +13,16 @@ pub fn is_hidden(c: char) -> bool {
 
 /// Writes hidden characters as `\uXXXX`, but for tabs and line ends. JSON text keeps its meaning.
 pub fn escape_hidden(text: &str) -> Cow<'_, str> {
-    let needs_escape = |c: char| is_hidden(c) && !matches!(c, '\t' | '\n' | '\r');
+    escape(text, |c| matches!(c, '\t' | '\n' | '\r'))
+}
+
+/// A user's text as one line that is safe for a terminal or a log: line ends are escaped too.
+pub fn escape_line(text: &str) -> Cow<'_, str> {
+    escape(text, |_| false)
+}
+
+fn escape(text: &str, is_kept: impl Fn(char) -> bool) -> Cow<'_, str> {
+    let needs_escape = |c: char| !(' '..='~').contains(&c) && is_hidden(c) && !is_kept(c);
     if !text.contains(needs_escape) {
         return Cow::Borrowed(text);
     }

@@ -1,7 +1,6 @@
 //! Tool files: a `tools/list` result, a JSON-RPC response, an array, one tool, or several of these in a row.
 
-use super::form::{self, Site};
-use super::{check_server_name, Tool};
+use super::{check_server_name, form, Layout, Tool};
 use crate::json::{self, Json, Reader, Value};
 use crate::{limits, Error, Result};
 use std::collections::HashMap;
@@ -10,8 +9,7 @@ use std::collections::HashMap;
 #[derive(Clone, Debug, Default)]
 pub struct ToolFile {
     tools: Vec<Tool>,
-    sites: Vec<Site>,
-    starts: Vec<usize>,
+    layout: Layout,
 }
 
 impl ToolFile {
@@ -36,36 +34,9 @@ impl ToolFile {
         self.tools
     }
 
-    /// The line on which each tool starts. `text` is the text that was parsed.
-    pub fn lines(&self, text: &str) -> Vec<usize> {
-        let (mut line, mut counted) = (1, 0);
-        let advance = |&start: &usize| {
-            line += text.as_bytes().get(counted..start).map_or(0, |part| part.iter().filter(|&&b| b == b'\n').count());
-            counted = start;
-            line
-        };
-        self.starts.iter().map(advance).collect()
-    }
-
-    /// The parsed `text` with one description for each tool. All else stays, comments and layout included.
-    pub fn with_descriptions<'a>(&self, text: &str, descriptions: impl IntoIterator<Item = &'a str>) -> String {
-        let mut out = String::with_capacity(text.len());
-        let mut copied = 0;
-        for ((tool, site), description) in self.tools.iter().zip(&self.sites).zip(descriptions) {
-            if description == tool.description() {
-                continue;
-            }
-            let (span, lead) = match site {
-                Site::Value(span) => (span.clone(), ""),
-                Site::AfterName(at) => (*at..*at, ", \"description\": "),
-            };
-            out.push_str(text.get(copied..span.start).unwrap_or_default());
-            out.push_str(lead);
-            json::write_string(&mut out, description);
-            copied = span.end;
-        }
-        out.push_str(text.get(copied..).unwrap_or_default());
-        json::escape_hidden(&out).into_owned()
+    /// The tools, and where each stood.
+    pub fn into_parts(self) -> (Vec<Tool>, Layout) {
+        (self.tools, self.layout)
     }
 
     fn read(text: &str, server: &str, named_here: bool) -> Result<Self> {
@@ -83,8 +54,7 @@ impl ToolFile {
                 let read = form::read(item, listed_as.as_deref().unwrap_or(server), named_here);
                 let (tool, site) = read.map_err(|error| json::locate(error, text, start))?;
                 file.tools.push(tool);
-                file.sites.push(site);
-                file.starts.push(start);
+                file.layout.0.push((start, site));
             }
         }
         file.check_names(text).map(|()| file)
@@ -92,7 +62,7 @@ impl ToolFile {
 
     fn check_names(&self, text: &str) -> Result<()> {
         let mut seen = HashMap::with_capacity(self.tools.len());
-        for (tool, &start) in self.tools.iter().zip(&self.starts) {
+        for (tool, &(start, _)) in self.tools.iter().zip(&self.layout.0) {
             if let Some(first) = seen.insert((tool.server(), tool.name()), start) {
                 let (server, name, line) = (tool.server(), tool.name(), json::position(text, first).0);
                 let cause = format!("server {server:?} already has a tool named {name:?}, on line {line}");

@@ -2,10 +2,12 @@
 
 mod file;
 mod form;
+mod layout;
 mod params;
 mod supplied;
 
 pub use file::ToolFile;
+pub use layout::Layout;
 pub(crate) use params::{Param, Schema};
 pub use supplied::{Dimensions, Supplied};
 

@@ -1,0 +1,55 @@
+use super::Gate;
+use crate::output::{say, Output};
+use crate::source::Source;
+use anyhow::{ensure, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mcp_desc_core::discover::{Mode, View};
+use mcp_desc_service::protocol::{Request, Size, Text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// What the payload holds
+    #[arg(long, default_value = "selected", value_parser = modes())]
+    mode: Mode,
+    /// For top-k: how many tools [default: 10]
+    #[arg(short, value_name = "N")]
+    k: Option<usize>,
+    /// For top-k: the task to rank by; without one, quality decides
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    query: Option<String>,
+    /// The most bytes that the payload may have
+    #[arg(long, value_name = "N")]
+    max_bytes: Option<usize>,
+    /// For a digest: the last one seen, to get only what changed
+    #[arg(long, value_name = "DIGEST")]
+    since: Option<String>,
+    /// Only this server's tools
+    #[arg(long, value_name = "NAME")]
+    server: Option<String>,
+    /// Print only the size in bytes, without building the payload
+    #[arg(long)]
+    estimate: bool,
+}
+
+fn modes() -> impl TypedValueParser<Value = Mode> {
+    let named =
+        |name: String| Mode::ALL.iter().find(|(known, _)| *known == name).map(|(_, mode)| *mode).unwrap_or_default();
+    PossibleValuesParser::new(Mode::ALL.map(|(name, _)| name)).map(named)
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
+    let Args { source, mode, k, query, max_bytes, since, server, estimate } = args;
+    ensure!(query.is_none() || mode == Mode::TopK, "--query needs --mode top-k");
+    ensure!(since.is_none() || mode == Mode::Digest, "--since needs --mode digest");
+    let mut view = View::default();
+    (view.k, view.query, view.max_bytes, view.since, view.server) = (k, query, max_bytes, since, server);
+    let client = source.client()?;
+    if estimate {
+        say!(out, "{}", client.request::<Size>(&Request::Estimate { mode, view })?.bytes);
+    } else {
+        say!(out, "{}", client.request::<Text>(&Request::Payload { mode, view })?.text);
+    }
+    Ok(Gate::Passed)
+}

@@ -1,0 +1,48 @@
+use super::{Gate, Row};
+use crate::output::{say, Output, Style};
+use crate::source::Source;
+use anyhow::Result;
+use mcp_desc_core::guard::Policy;
+use mcp_desc_service::protocol::Request;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    style: Style,
+}
+
+/// The gate fails if a tool is poisoned.
+pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
+    let tools = args.source.load()?.tools;
+    let client = args.source.client_for(tools.clone())?;
+    let mut gate = Gate::Passed;
+    for tool in &tools {
+        let policy: Policy = client.request(&Request::Policy { tool: tool.id() })?;
+        if policy.poisoned {
+            gate = Gate::Failed;
+        }
+        if args.style.is_jsonl() {
+            out.object(&Row::new(tool, &policy))?;
+            continue;
+        }
+        let marks = [
+            (true, policy.effect.name()),
+            (policy.sensitive, "sensitive"),
+            (policy.poisoned, "POISONED"),
+            (policy.denied, "denied"),
+            (policy.requires_auth && !policy.denied, "needs a grant"),
+            (policy.requires_user_confirmation && !policy.denied, "needs confirmation"),
+        ];
+        let marks: Vec<_> = marks.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)).collect();
+        say!(out, "{}: {}", tool.id(), marks.join(", "));
+        for reason in &policy.reasons {
+            say!(out, "  {reason}");
+        }
+        if !policy.mask_arguments.is_empty() {
+            say!(out, "  hidden in logs: {}", policy.mask_arguments.join(", "));
+        }
+    }
+    Ok(gate)
+}

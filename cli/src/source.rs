@@ -1,0 +1,159 @@
+//! Where tools come from: files, a running service, or a live server.
+//!
+//! Tools from files and servers go into a service in this process, so every command has one way to ask.
+
+use anyhow::{bail, Result};
+use mcp_desc_bridge::{Launch, Upstream};
+use mcp_desc_core::guard::Rules;
+use mcp_desc_core::tool::{self, Layout, Tool, ToolFile};
+use mcp_desc_service::protocol::{Request, Status, Text};
+use mcp_desc_service::socket::Socket;
+use mcp_desc_service::{files, Client, Config, InProcess, Roles, Service};
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The arguments that say where the tools are.
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").required(true).args(["files", "socket", "command"]))]
+pub struct Source {
+    /// Tool files; - is standard input
+    #[arg(value_name = "TOOLS")]
+    files: Vec<PathBuf>,
+    /// Take the tools from the service at this socket
+    #[arg(long, value_name = "PATH")]
+    socket: Option<PathBuf>,
+    /// The operator's policy file
+    #[arg(long, value_name = "FILE", conflicts_with = "socket")]
+    policy: Option<PathBuf>,
+    /// How long a live server may take to start and to list its tools
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    timeout: u32,
+    /// Start this stdio MCP server and take its tools
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+}
+
+/// The socket of the commands that only work on a running service.
+#[derive(clap::Args)]
+pub struct Address {
+    /// The service's socket
+    #[arg(long, value_name = "PATH", env = "MCP_DESC_SOCKET")]
+    pub socket: PathBuf,
+}
+
+/// One text that tools were read from.
+pub struct Document {
+    /// None unless it is a file or standard input.
+    pub path: Option<PathBuf>,
+    pub text: String,
+    pub layout: Layout,
+    /// How many of the tools are this document's.
+    pub count: usize,
+}
+
+/// The tools of all documents, in order.
+#[derive(Default)]
+pub struct Loaded {
+    pub tools: Vec<Tool>,
+    pub documents: Vec<Document>,
+}
+
+fn connect(socket: &Path) -> Result<Client> {
+    Ok(Client::connect(Arc::new(Socket(socket.to_owned())), Roles::ALL)?)
+}
+
+impl Address {
+    pub fn connect(&self) -> Result<Client> {
+        connect(&self.socket)
+    }
+}
+
+/// A JSON file's text, or that of standard input for `-`, with the name to call it by.
+pub fn read(path: &Path) -> Result<(String, &Path)> {
+    if path == Path::new("-") {
+        let name = Path::new("stdin");
+        return Ok((files::read_from(std::io::stdin().lock(), name)?, name));
+    }
+    Ok((files::read_text(path)?, path))
+}
+
+pub fn rules(policy: Option<&Path>) -> Result<Rules> {
+    Ok(policy.map(files::read_policy).transpose()?.unwrap_or_default())
+}
+
+impl Source {
+    /// Reads the tools as they were registered or written.
+    pub fn load(&self) -> Result<Loaded> {
+        rules(self.policy.as_deref())?;
+        let mut loaded = Loaded::default();
+        if let Some(socket) = &self.socket {
+            let client = connect(socket)?;
+            let servers = client.request::<Status>(&Request::Status {})?.servers;
+            let export = |name| Ok(client.request::<Text>(&Request::Export { server: name })?.text);
+            let text = servers.into_iter().map(|server| export(server.name)).collect::<Result<String>>()?;
+            loaded.add(None, ToolFile::parse(&text, "default")?, text);
+        } else if !self.command.is_empty() {
+            let launch = Launch { command: self.command.clone(), timeout: Duration::from_secs(self.timeout.into()) };
+            let upstream = Upstream::start(&launch, |_| ())?;
+            let name =
+                upstream.name().map(|name| name.replace('/', "-")).filter(|name| tool::check_server_name(name).is_ok());
+            let text = upstream.list_tools()?;
+            let file = ToolFile::parse_server(&text, name.as_deref().unwrap_or("server"));
+            loaded.add(None, file.map_err(|error| error.within("the server's list of tools"))?, text);
+        }
+        for path in &self.files {
+            let (text, name) = read(path)?;
+            loaded.add(Some(name), files::parse_tools(&text, name)?, text);
+        }
+        loaded.check_names().map(|()| loaded)
+    }
+
+    /// A client of the service that holds `tools`.
+    pub fn client_for(&self, tools: Vec<Tool>) -> Result<Client> {
+        if let Some(socket) = &self.socket {
+            return connect(socket);
+        }
+        let mut config = Config::in_process();
+        config.rules = rules(self.policy.as_deref())?;
+        config.preinstalled = tools;
+        Ok(Client::connect(Arc::new(InProcess(Service::open(config)?)), Roles::ALL)?)
+    }
+
+    /// A client for a command that does not need the tools themselves, and so needs no operator's role.
+    pub fn client(&self) -> Result<Client> {
+        self.client_for(if self.socket.is_some() { Vec::new() } else { self.load()?.tools })
+    }
+}
+
+impl Loaded {
+    fn add(&mut self, path: Option<&Path>, file: ToolFile, text: String) {
+        let (mut tools, layout) = file.into_parts();
+        self.documents.push(Document { path: path.map(Path::to_owned), text, layout, count: tools.len() });
+        self.tools.append(&mut tools);
+    }
+
+    /// `file:line` for each tool that came from a file.
+    pub fn places(&self) -> Vec<Option<String>> {
+        let of_document = |document: &Document| {
+            let place = |line| document.path.as_ref().map(|path| format!("{}:{line}", path.display()));
+            document.layout.lines(&document.text).into_iter().map(place).collect::<Vec<_>>()
+        };
+        self.documents.iter().flat_map(of_document).collect()
+    }
+
+    /// Files may add to one server, but not one name twice.
+    fn check_names(&self) -> Result<()> {
+        let mut seen = HashMap::new();
+        for (at, tool) in self.tools.iter().enumerate().filter(|_| self.documents.len() > 1) {
+            if let Some(first) = seen.insert((tool.server(), tool.name()), at) {
+                let places = self.places();
+                let [first, second] = [first, at].map(|at| places[at].as_deref().unwrap_or_default());
+                bail!("{second}: server {:?} already has a tool named {:?}, at {first}", tool.server(), tool.name());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,118 @@
+//! Who is calling, and what they may do. Both come from the transport, never from a message.
+
+use mcp_desc_core::guard::Origin;
+use mcp_desc_core::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+/// Something that a caller may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// Registers servers and answers their calls.
+    Provider = 1,
+    /// Discovers and calls tools.
+    Agent = 2,
+    /// Answers confirmations for the user.
+    Confirmer = 4,
+    /// Approves and releases tools, and sees the service's state.
+    Operator = 8,
+    /// Holds a grant for every tool, so that only confirmation stands between it and a call.
+    Granted = 16,
+}
+
+impl Role {
+    /// Every role, with its name.
+    pub const ALL: [(&'static str, Self); 5] = [
+        ("provider", Self::Provider),
+        ("agent", Self::Agent),
+        ("confirmer", Self::Confirmer),
+        ("operator", Self::Operator),
+        ("granted", Self::Granted),
+    ];
+
+    /// Its name in configuration and messages.
+    pub fn name(self) -> &'static str {
+        Self::ALL[(self as u32).trailing_zeros() as usize].0
+    }
+}
+
+/// A set of roles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<String>", into = "Vec<&str>")]
+pub struct Roles(u32);
+
+impl Roles {
+    /// Every role.
+    pub const ALL: Self = Self(31);
+
+    /// The set whose bits are the roles' numbers. None if a bit stands for no role.
+    pub fn from_bits(bits: u32) -> Option<Self> {
+        (bits & !Self::ALL.0 == 0).then_some(Self(bits))
+    }
+
+    /// Whether the set holds `role`.
+    pub fn has(self, role: Role) -> bool {
+        self.0 & role as u32 != 0
+    }
+
+    /// The roles in both sets.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl FromIterator<Role> for Roles {
+    fn from_iter<I: IntoIterator<Item = Role>>(roles: I) -> Self {
+        Self(roles.into_iter().fold(0, |bits, role| bits | role as u32))
+    }
+}
+
+/// Names that this version does not know are left out: on the wire, a set of roles only narrows or informs.
+impl From<Vec<String>> for Roles {
+    fn from(names: Vec<String>) -> Self {
+        Role::ALL.iter().filter(|(name, _)| names.iter().any(|given| given == name)).map(|(_, role)| *role).collect()
+    }
+}
+
+impl From<Roles> for Vec<&str> {
+    fn from(roles: Roles) -> Self {
+        Role::ALL.iter().filter(|(_, role)| roles.has(*role)).map(|(name, _)| *name).collect()
+    }
+}
+
+/// An identity with its roles.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Caller {
+    /// `self` for the service's own, else the like of `uid:1001`.
+    pub identity: String,
+    /// What it may do.
+    pub roles: Roles,
+}
+
+impl Caller {
+    /// A caller that a transport has identified.
+    pub fn new(identity: impl Into<String>, roles: Roles) -> Self {
+        Self { identity: identity.into(), roles }
+    }
+
+    /// The service's own identity, with every role.
+    pub fn own() -> Self {
+        Self::new(Origin::SELF, Roles::ALL)
+    }
+
+    /// Refuses a caller that holds none of `roles`.
+    pub(crate) fn require(&self, roles: &[Role]) -> Result<()> {
+        if roles.iter().any(|&role| self.roles.has(role)) {
+            return Ok(());
+        }
+        let names: Vec<_> = roles.iter().map(|role| role.name()).collect();
+        Err(Error::denied(format!(
+            "this needs the {} role, which this connection of {} does not hold",
+            names.join(" or "),
+            self.identity
+        )))
+    }
+}

@@ -1,0 +1,133 @@
+//! The read-only config folder: `policy.json`, `service.json`, and preinstalled tools under `tools/`.
+
+use crate::caller::{Role, Roles};
+use crate::files;
+use crate::quota::Quotas;
+use mcp_desc_core::guard::{Origin, Rules};
+use mcp_desc_core::json::{Json, Settings};
+use mcp_desc_core::tool::Tool;
+use mcp_desc_core::Result;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The newest format of `service.json`.
+const VERSION: u32 = 1;
+
+/// All that a service is started with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where registrations, approvals and the audit log are kept. With none, nothing outlives the service.
+    pub data_dir: Option<PathBuf>,
+    /// The operator's policy.
+    pub rules: Rules,
+    /// Tools that are there from the start.
+    pub preinstalled: Vec<Tool>,
+    /// Each identity's roles on the socket. By default `self` holds all and no other holds any.
+    pub roles: BTreeMap<String, Roles>,
+    /// Server names that only one identity may register. A preinstalled server that is not listed is `self`'s.
+    pub owners: BTreeMap<String, String>,
+    /// What each identity may hold.
+    pub quotas: Quotas,
+    /// How long a call that sets no time-out waits for its provider.
+    pub call_timeout: Duration,
+    /// How long a confirmation waits for its answer.
+    pub confirmation_timeout: Duration,
+    /// The most bytes that the audit log takes up.
+    pub audit_bytes: u64,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            data_dir: None,
+            rules: Rules::default(),
+            preinstalled: Vec::new(),
+            roles: BTreeMap::from([(Origin::SELF.to_owned(), Roles::ALL)]),
+            owners: BTreeMap::new(),
+            quotas: Quotas::default(),
+            call_timeout: Duration::from_secs(60),
+            confirmation_timeout: Duration::from_secs(120),
+            audit_bytes: 4 << 20,
+        }
+    }
+}
+
+impl Config {
+    /// For a registry inside its only user's process: no quotas.
+    pub fn in_process() -> Self {
+        Self { quotas: Quotas::NONE, ..Self::default() }
+    }
+
+    /// Reads what a config folder holds. Each part may be absent; a mistake in any is an error.
+    pub fn load(mut self, folder: &Path) -> Result<Self> {
+        for path in sorted_entries(folder)? {
+            match path.file_name().and_then(|name| name.to_str()) {
+                Some("policy.json") => self.rules = files::read_policy(&path)?,
+                Some("service.json") => {
+                    self.read(&files::read_text(&path)?).map_err(|error| error.within(path.display()))?
+                }
+                Some("tools") => self.read_tools(&path)?,
+                _ => log::warn!(
+                    "{} is not read: the config folder holds policy.json, service.json and tools/",
+                    path.display()
+                ),
+            }
+        }
+        Ok(self)
+    }
+
+    fn read_tools(&mut self, folder: &Path) -> Result<()> {
+        let is_json = |path: &&PathBuf| {
+            path.extension().is_some_and(|ending| ["json", "jsonl", "jsonc"].iter().any(|json| ending == *json))
+        };
+        for path in sorted_entries(folder)?.iter().filter(is_json) {
+            self.preinstalled.extend(files::parse_tools(&files::read_text(path)?, path)?.into_tools());
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, text: &str) -> Result<()> {
+        let json = Json::parse(text)?;
+        let keys = ["roles", "owners", "quotas", "call_timeout_ms", "confirmation_timeout_ms", "audit_bytes"];
+        let file = Settings::open(text, &json, VERSION, &keys)?;
+        if let Some(roles) = file.get("roles") {
+            for (identity, list) in roles.members()? {
+                let held = roles.list(identity, |role| role.choice(&Role::ALL))?;
+                self.roles.insert(checked_identity(identity, list)?, held.into_iter().collect());
+            }
+        }
+        if let Some(owners) = file.get("owners") {
+            for (server, owner) in owners.members()? {
+                self.owners.insert(server.to_owned(), checked_identity(owner.string()?, owner)?);
+            }
+        }
+        self.quotas = file.get("quotas").map_or(Ok(self.quotas), |quotas| self.quotas.read(quotas))?;
+        for (key, timeout) in
+            [("call_timeout_ms", &mut self.call_timeout), ("confirmation_timeout_ms", &mut self.confirmation_timeout)]
+        {
+            if let Some(value) = file.get(key) {
+                *timeout = Duration::from_millis(value.number::<std::num::NonZeroU32>()?.get().into());
+            }
+        }
+        self.audit_bytes = file.get("audit_bytes").map_or(Ok(self.audit_bytes), |value| value.number())?;
+        Ok(())
+    }
+}
+
+fn checked_identity(text: &str, place: Settings<'_>) -> Result<String> {
+    let uid = text.strip_prefix("uid:").map(str::parse::<u32>);
+    match uid {
+        Some(Ok(uid)) => Ok(crate::socket::identity_of(uid)),
+        None if text == Origin::SELF || text.contains(':') => Ok(text.to_owned()),
+        _ => Err(place.fault(format!("{text:?} is no identity; write \"self\" or the like of \"uid:1001\""))),
+    }
+}
+
+pub(crate) fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.map_err(|error| files::io_error(folder, &error))?;
+    paths.sort();
+    Ok(paths)
+}

@@ -1,0 +1,49 @@
+//! Reading users' files, with the size limit checked before the content is read.
+
+use mcp_desc_core::guard::Rules;
+use mcp_desc_core::tool::ToolFile;
+use mcp_desc_core::{json, limits, Code, Error, Result};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// An I/O error on `path`: not found, not permitted, or a fault of the disk.
+pub fn io_error(path: &Path, error: &io::Error) -> Error {
+    let code = match error.kind() {
+        io::ErrorKind::NotFound => Code::NotFound,
+        io::ErrorKind::PermissionDenied => Code::PermissionDenied,
+        _ => Code::ServiceFailure,
+    };
+    Error::new(code, error.to_string()).within(path.display())
+}
+
+/// Reads a JSON text in any encoding that people save it in. `name` is for messages.
+pub fn read_from(source: impl Read, name: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    source.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| io_error(name, &error))?;
+    let decoded = limits::check("the file", bytes.len(), limits::FILE_BYTES).and_then(|()| json::decode(&bytes));
+    decoded.map(|text| text.into_owned()).map_err(|error| error.within(name.display()))
+}
+
+/// Reads a JSON file in any encoding that people save it in.
+pub fn read_text(path: &Path) -> Result<String> {
+    let file = File::open(path).map_err(|error| io_error(path, &error))?;
+    let size = file.metadata().map_or(0, |about| usize::try_from(about.len()).unwrap_or(usize::MAX));
+    limits::check("the file", size, limits::FILE_BYTES).map_err(|error| error.within(path.display()))?;
+    read_from(file, path)
+}
+
+/// The server of those tools in a file that name none: the file's stem.
+pub fn default_server(path: &Path) -> String {
+    path.file_stem().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// Parses the text of the tool file at `path`.
+pub fn parse_tools(text: &str, path: &Path) -> Result<ToolFile> {
+    ToolFile::parse(text, &default_server(path)).map_err(|error| error.within(path.display()))
+}
+
+/// Reads an operator's policy file.
+pub fn read_policy(path: &Path) -> Result<Rules> {
+    Rules::parse(&read_text(path)?).map_err(|error| error.within(path.display()))
+}

@@ -1,0 +1,143 @@
+//! The listening side: one thread a connection, so that a client that stalls or floods holds up only itself.
+
+use super::frame::{self, Header};
+use super::outbox::Outbox;
+use crate::caller::Caller;
+use crate::protocol;
+use crate::service::{Service, Session};
+use crate::transport::EventSink;
+use crate::{lock, sys};
+use mcp_desc_core::{Error, Result};
+use std::fs::{self, Permissions};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+/// How long a client may stall in the middle of a large message, or leave its replies unread.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Requests up to this size are read without touching the caller's quota or the clock.
+const SMALL: usize = 1 << 16;
+
+/// A service on a socket. Dropping it ends the calls under way, closes every connection and removes the socket.
+pub struct Listener {
+    shared: Arc<Shared>,
+    path: PathBuf,
+    acceptor: Option<JoinHandle<()>>,
+}
+
+struct Shared {
+    service: Service,
+    socket: UnixListener,
+    stopping: AtomicBool,
+    connections: Mutex<Vec<(Arc<Outbox>, JoinHandle<()>)>>,
+}
+
+impl Listener {
+    /// Listens at `path`, in place of any socket that a killed service left there.
+    pub fn start(service: Service, path: &Path) -> Result<Self> {
+        let socket =
+            bind(path).map_err(|error| Error::failure(format!("cannot listen at {}: {error}", path.display())))?;
+        let shared =
+            Arc::new(Shared { service, socket, stopping: AtomicBool::new(false), connections: Mutex::default() });
+        let accepting = shared.clone();
+        let acceptor = crate::spawn("mcp-desc-accept", move || accepting.accept_all())?;
+        Ok(Self { shared, path: path.to_owned(), acceptor: Some(acceptor) })
+    }
+}
+
+fn bind(path: &Path) -> io::Result<UnixListener> {
+    let taken = |cause: &str| Err(io::Error::new(io::ErrorKind::AddrInUse, cause));
+    match fs::symlink_metadata(path) {
+        Ok(about) if !about.file_type().is_socket() => return taken("something that is not a socket is there"),
+        Ok(_) if UnixStream::connect(path).is_ok() => return taken("another service is listening there"),
+        Ok(_) => fs::remove_file(path)?,
+        Err(_) => {}
+    }
+    let socket = UnixListener::bind(path)?;
+    // Anyone may connect, and is then told whether their uid holds a role.
+    fs::set_permissions(path, Permissions::from_mode(0o666))?;
+    Ok(socket)
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.shared.stopping.store(true, Ordering::SeqCst);
+        let _ = fs::remove_file(&self.path);
+        sys::stop_listening(&self.shared.socket);
+        let _ = self.acceptor.take().map(JoinHandle::join);
+        self.shared.service.stop();
+        let connections = std::mem::take(&mut *lock(&self.shared.connections));
+        let hurry = std::time::Instant::now() + Duration::from_secs(1);
+        for (outbox, _) in &connections {
+            if std::time::Instant::now() < hurry {
+                outbox.flush();
+            }
+            outbox.close();
+        }
+        // A registration that is being written runs to its end.
+        connections.into_iter().for_each(|(_, thread)| drop(thread.join()));
+    }
+}
+
+impl Shared {
+    fn accept_all(&self) {
+        while !self.stopping.load(Ordering::SeqCst) {
+            let accepted = self.socket.accept();
+            lock(&self.connections).retain(|(_, thread)| !thread.is_finished());
+            match accepted {
+                Ok((stream, _)) => self.admit(Outbox::new(stream)),
+                Err(_) if self.stopping.load(Ordering::SeqCst) => {}
+                Err(error) => {
+                    log::error!("cannot accept a connection: {error}");
+                    std::thread::sleep(Duration::from_millis(100));
+                }
+            }
+        }
+    }
+
+    fn admit(&self, outbox: Arc<Outbox>) {
+        let uid = outbox.stream().set_write_timeout(Some(PATIENCE)).and_then(|()| sys::peer_uid(outbox.stream()));
+        let identity =
+            uid.map(super::identity_of).map_err(|error| Error::denied(format!("cannot identify the caller: {error}")));
+        let started = identity.and_then(|identity| {
+            let roles = self.service.roles_of(&identity);
+            let (session, own) = (self.service.connect(Caller::new(identity, roles), outbox.clone())?, outbox.clone());
+            crate::spawn("mcp-desc-session", move || {
+                let _ = converse(session, &own);
+                own.close();
+            })
+        });
+        match started {
+            Ok(thread) => lock(&self.connections).push((outbox, thread)),
+            Err(error) => drop(outbox.reply(&protocol::encode_error(error))),
+        }
+    }
+}
+
+fn converse(mut session: Session, outbox: &Outbox) -> io::Result<()> {
+    let mut source = BufReader::with_capacity(4096, outbox.stream());
+    loop {
+        let header = match Header::read(&mut source)?.check(&[frame::REQUEST]) {
+            Ok(header) => header,
+            // Where the next frame starts is no longer known.
+            Err(error) => return outbox.reply(&protocol::encode_error(error)),
+        };
+        if header.length <= SMALL {
+            outbox.reply(&session.handle(&header.body(&mut source)?))?;
+            continue;
+        }
+        outbox.stream().set_read_timeout(Some(PATIENCE))?;
+        let reply = match session.reserve(header.length) {
+            Ok(_lease) => session.handle(&header.body(&mut source)?),
+            Err(error) => io::copy(&mut source.by_ref().take(header.length as u64), &mut io::sink())
+                .map(|_| protocol::encode_error(error))?,
+        };
+        outbox.stream().set_read_timeout(None)?;
+        outbox.reply(&reply)?;
+    }
+}

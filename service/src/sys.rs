@@ -1,0 +1,119 @@
+//! The calls into libc, all in one place.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsRawFd, IntoRawFd};
+use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicI32, Ordering};
+
+fn checked(result: libc::c_int) -> io::Result<()> {
+    if result < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(())
+}
+
+pub(crate) fn own_uid() -> u32 {
+    // SAFETY: takes no arguments and cannot fail.
+    unsafe { libc::geteuid() }
+}
+
+/// The uid that the peer had when it connected, as the kernel recorded it.
+pub(crate) fn peer_uid(stream: &UnixStream) -> io::Result<u32> {
+    let mut peer = libc::ucred { pid: 0, uid: u32::MAX, gid: u32::MAX };
+    let mut size = std::mem::size_of::<libc::ucred>() as libc::socklen_t;
+    let target = std::ptr::addr_of_mut!(peer).cast();
+    // SAFETY: `target` points to `size` writable bytes.
+    checked(unsafe { libc::getsockopt(stream.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PEERCRED, target, &mut size) })?;
+    Ok(peer.uid)
+}
+
+/// Writes all of `bytes`. A C program has not set SIGPIPE aside as a Rust one has, and must not die of a closed peer.
+pub(crate) fn send_all(stream: &UnixStream, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        // SAFETY: the pointer and length are those of a live slice.
+        let sent = unsafe { libc::send(stream.as_raw_fd(), bytes.as_ptr().cast(), bytes.len(), libc::MSG_NOSIGNAL) };
+        match usize::try_from(sent).map_err(|_| io::Error::last_os_error()) {
+            Ok(count) => bytes = &bytes[count..],
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+/// Makes a blocked `accept` on this listener fail.
+pub(crate) fn stop_listening(listener: &impl AsRawFd) {
+    // SAFETY: the descriptor is open for as long as `listener` is borrowed.
+    unsafe { libc::shutdown(listener.as_raw_fd(), libc::SHUT_RDWR) };
+}
+
+/// Takes a lock that the kernel drops when the process dies. False if another holds it.
+pub(crate) fn try_lock(file: &File) -> io::Result<bool> {
+    // SAFETY: the descriptor is open for as long as `file` is borrowed.
+    match checked(unsafe { libc::flock(file.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) }) {
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(false),
+        other => other.map(|()| true),
+    }
+}
+
+/// What to send to a process group.
+#[derive(Clone, Copy, Debug)]
+#[repr(i32)]
+pub enum Signal {
+    /// Nothing: only learn whether it is there.
+    Probe = 0,
+    /// SIGTERM.
+    Terminate = libc::SIGTERM,
+    /// SIGKILL.
+    Kill = libc::SIGKILL,
+}
+
+/// Signals every process of a group. False if none is left.
+pub fn signal_group(group: u32, signal: Signal) -> bool {
+    let Some(group) = i32::try_from(group).ok().filter(|&group| group > 1) else { return false };
+    // SAFETY: takes no pointers.
+    unsafe { libc::kill(-group, signal as i32) == 0 }
+}
+
+/// Throws away what was typed at the terminal and not yet read, so that it cannot answer a question not yet seen.
+pub fn discard_typed_input() {
+    // SAFETY: takes no pointers, and only fails if standard input is no terminal.
+    unsafe { libc::tcflush(libc::STDIN_FILENO, libc::TCIFLUSH) };
+}
+
+/// A request to stop the process: SIGTERM, SIGINT or SIGHUP.
+pub struct StopSignal(UnixStream);
+
+static STOP_FD: AtomicI32 = AtomicI32::new(-1);
+
+extern "C" fn on_stop(_: libc::c_int) {
+    // SAFETY: `write` may be called from a signal handler, and the descriptor is never closed.
+    unsafe { libc::write(STOP_FD.load(Ordering::Relaxed), [0_u8].as_ptr().cast(), 1) };
+}
+
+impl StopSignal {
+    /// Catches the signals from now on. For programs only: a library must leave its host's signals alone.
+    pub fn catch() -> io::Result<Self> {
+        let (reader, writer) = UnixStream::pair()?;
+        writer.set_nonblocking(true)?;
+        STOP_FD.store(writer.into_raw_fd(), Ordering::Relaxed);
+        for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP] {
+            // SAFETY: the handler only calls `write`.
+            let before = unsafe { libc::signal(signal, on_stop as extern "C" fn(libc::c_int) as libc::sighandler_t) };
+            if before == libc::SIG_IGN && signal == libc::SIGHUP {
+                // SAFETY: puts back what `nohup` set.
+                unsafe { libc::signal(signal, libc::SIG_IGN) };
+            }
+        }
+        // A file size limit must be a failed write, not the end of the process.
+        // SAFETY: ignoring a signal has no preconditions.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+        Ok(Self(reader))
+    }
+
+    /// Blocks until one of the signals has come.
+    pub fn wait(mut self) {
+        let _ = self.0.read_exact(&mut [0]);
+    }
+}
