@@ -47,7 +47,7 @@ pub enum Request {
         #[serde(default)]
         view: View,
     },
-    /// One page of served tools. Answer: [`Text`].
+    /// One page of served tools. Answer: [`Page`].
     List { cursor: Option<String>, limit: Option<usize> },
     /// One served tool. Answer: [`Text`].
     Get { tool: String },
@@ -220,6 +220,17 @@ pub struct Registered {
 pub struct Text {
     /// The text.
     pub text: String,
+}
+
+/// The answer to [`Request::List`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Page {
+    /// A `tools/list` result.
+    pub text: String,
+    /// The cursor of the next page, unless this is the last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<String>,
 }
 
 /// The answer to [`Request::Estimate`].

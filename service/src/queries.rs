@@ -2,12 +2,14 @@
 
 use crate::caller::{Caller, Role};
 use crate::gate::{self, Gate};
-use crate::protocol::{Ranked, Ranking, ServerStatus, Status};
+use crate::protocol::{Page, Ranked, Ranking, ServerStatus, Status};
 use crate::registry::State;
 use mcp_desc_core::discover::View;
 use mcp_desc_core::guard::{Policy, Rules, Scope};
 use mcp_desc_core::registry::{Record, Server};
 use mcp_desc_core::Result;
+
+const DEFAULT_PAGE: usize = 100;
 
 /// A tool that `caller` may know of. A withheld one is for the operator's eyes only.
 pub(crate) fn find<'a>(state: &'a State, caller: &Caller, id: &str) -> Result<(&'a Server, &'a Record)> {
@@ -32,6 +34,11 @@ pub(crate) fn mask(state: &State, rules: &Rules, caller: &Caller, text: &str, to
 pub(crate) fn served(state: &State, id: &str) -> Result<String> {
     let (_, record) = state.catalog.snapshot().find(id)?;
     (!record.is_withheld()).then(|| record.served()).ok_or_else(|| gate::withheld(id))
+}
+
+pub(crate) fn page(state: &State, cursor: Option<&str>, limit: Option<usize>) -> Result<Page> {
+    let (text, next) = state.catalog.page(cursor, limit.unwrap_or(DEFAULT_PAGE))?;
+    Ok(Page { text, next_cursor: next.map(str::to_owned) })
 }
 
 pub(crate) fn top_k(state: &State, view: &View) -> Result<Ranking> {

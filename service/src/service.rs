@@ -14,8 +14,6 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::Arc;
 
-const DEFAULT_PAGE: usize = 100;
-
 /// A running service. Clones share it, and it stops when the last clone and session are gone.
 #[derive(Clone)]
 pub struct Service(Arc<Shared>);
@@ -183,9 +181,7 @@ impl Session {
                 state.catalog.estimate(mode, &view).map(|bytes| reply(Size { bytes: bytes as u64 }))
             }
             Request::Payload { mode, view } => state.catalog.payload(mode, &view).map(text),
-            Request::List { cursor, limit } => {
-                state.catalog.page(cursor.as_deref(), limit.unwrap_or(DEFAULT_PAGE)).map(text)
-            }
+            Request::List { cursor, limit } => queries::page(&state, cursor.as_deref(), limit).map(reply),
             Request::Get { tool } => queries::served(&state, &tool).map(text),
             Request::Watch {} => {
                 gate.watch(peer);

@@ -97,10 +97,10 @@ impl Catalog {
         check_budget(size, view)
     }
 
-    /// One page of the `selected` payload, in order of server and name, with a `nextCursor` if more follow.
+    /// One page of the `selected` payload, in order of server and name, and the cursor of the next if one follows.
     ///
     /// A cursor is the id of the last tool seen, so a change between pages neither repeats nor skips the others.
-    pub fn page(&self, cursor: Option<&str>, most: usize) -> Result<String> {
+    pub fn page(&self, cursor: Option<&str>, most: usize) -> Result<(String, Option<&str>)> {
         let after = cursor
             .map(|id| id.split_once('/').ok_or_else(|| Error::invalid("the cursor is not one that a page gave")))
             .transpose()?;
@@ -117,11 +117,12 @@ impl Catalog {
                 break;
             }
         }
-        match last.filter(|_| records.next().is_some()) {
-            Some(last) => out.put_all(&["],\"nextCursor\":", &json::quote(last.id()), "}"]),
+        let next = last.filter(|_| records.next().is_some()).map(Record::id);
+        match next {
+            Some(cursor) => out.put_all(&["],\"nextCursor\":", &json::quote(cursor), "}"]),
             None => out.put(CLOSE),
         }
-        Ok(out)
+        Ok((out, next))
     }
 
     fn write(&self, mode: Mode, view: &View, out: &mut impl Sink) -> Result<()> {

@@ -28,7 +28,7 @@ impl<'a> Relatives<'a> {
     pub fn new(server: &[&'a Tool]) -> Self {
         let mut tools = HashMap::new();
         for tool in server {
-            let name = text::words(tool.name());
+            let name = text::name_words(tool.name());
             if let Some(job) = job(tool, &name) {
                 tools.entry((job, thing(&name))).or_insert(tool.name());
             }

@@ -161,9 +161,14 @@ impl<'a> Reader<'a> {
         loop {
             let rest = &self.text.as_bytes()[self.at..];
             let window = if self.tool_start.is_some() { &rest[..rest.len().min(limits::TOOL_BYTES)] } else { rest };
-            let plain = window.iter().position(|&b| b == b'"' || b == b'\\' || b < 0x20).unwrap_or(window.len());
+            let plain = plain_length(window);
             self.check_size(self.at + plain)?;
-            out.push_str(&self.text[self.at..self.at + plain]);
+            let part = &self.text[self.at..self.at + plain];
+            if out.is_empty() {
+                out = part.to_owned();
+            } else {
+                out.push_str(part);
+            }
             self.at += plain;
             match self.peek() {
                 Some(b'"') => {
@@ -274,6 +279,17 @@ impl<'a> Reader<'a> {
             None => Ok(Value::Object(members)),
         }
     }
+}
+
+/// How many bytes of a string need no attention.
+fn plain_length(bytes: &[u8]) -> usize {
+    let is_special = |byte: &u8| *byte == b'"' || *byte == b'\\' || *byte < 0x20;
+    let clean = 16
+        * bytes
+            .chunks_exact(16)
+            .take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_special(byte)))
+            .count();
+    clean + bytes[clean..].iter().take_while(|byte| !is_special(byte)).count()
 }
 
 fn repeated_key(members: &[(String, Json)]) -> Option<&(String, Json)> {

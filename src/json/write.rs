@@ -23,7 +23,9 @@ pub fn escape_line(text: &str) -> Cow<'_, str> {
 
 fn escape(text: &str, is_kept: impl Fn(char) -> bool) -> Cow<'_, str> {
     let needs_escape = |c: char| !(' '..='~').contains(&c) && is_hidden(c) && !is_kept(c);
-    if !text.contains(needs_escape) {
+    // Without an early exit, this runs on vectors.
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte));
+    if is_plain || !text.contains(needs_escape) {
         return Cow::Borrowed(text);
     }
     let mut out = String::with_capacity(text.len() + 16);

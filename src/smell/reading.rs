@@ -51,7 +51,10 @@ struct Said {
 
 impl<'a> Reading<'a> {
     pub fn new(subject: &Subject<'_>, text: &'a str) -> Self {
-        let words = text::words(text);
+        let mut words = text::words(text);
+        let is_named =
+            |word: &&mut Word| word.is(Class::THING) && subject.name.iter().any(|named| named.term == word.term);
+        words.iter_mut().filter(is_named).for_each(Word::take_literally);
         let mut cues = cues::phrases().find(text).peekable();
         let mut sentences: Vec<Sentence> = Vec::new();
         let mut said = Said::default();
@@ -152,7 +155,8 @@ impl Sentence {
         };
         let has_literal =
             || words.iter().any(|word| word.is(Class::NUMBER)) || text.contains(['`', '"', '=', '{', '/']);
-        let praises = words.iter().any(|word| word.is(Class::BOAST));
+        let praises = 2 * words.iter().filter(|word| word.is(Class::BOAST)).count() >= specific.max(1);
+        let qualifies = || words.iter().any(|word| word.is(Class::NEGATION)) || text.ends_with([':', '：']);
         let is_pointed = self.topics.has(Topic::Effect) || self.topics.has(Topic::Warning) && specific > 0;
         let informs = [Topic::Result, Topic::Constraint, Topic::Example].iter().any(|&topic| self.topics.has(topic));
 
@@ -165,7 +169,13 @@ impl Sentence {
             } else {
                 Role::Filler
             }
-        } else if fresh == 0 && !self.listed && !self.topics.adds_to(said.topics) && !names_code() && !has_literal() {
+        } else if fresh == 0
+            && !self.listed
+            && !qualifies()
+            && !self.topics.adds_to(said.topics)
+            && !names_code()
+            && !has_literal()
+        {
             Role::Repeat
         } else if tied || self.listed || informs && specific > 1 || has_literal() || names_code() {
             Role::Content

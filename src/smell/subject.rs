@@ -21,7 +21,7 @@ impl<'a> Subject<'a> {
     pub fn new(tool: &'a Tool, siblings: &'a Siblings<'a>) -> Self {
         let params = tool.input().params();
         let mut terms = FxHashSet::with_capacity_and_hasher(16 + 8 * params.len(), Default::default());
-        let name = text::words(tool.name());
+        let name = text::name_words(tool.name());
         terms.extend(name.iter().filter(|word| word.is_specific()).map(|word| word.term));
         note(tool.title().unwrap_or_default(), &mut terms);
         let explained = params.iter().map(|param| explanation(param, &mut terms)).collect();

@@ -35,9 +35,15 @@ impl Class {
     pub const KNOWN: Self = Self(1 << 13);
     /// A Han pair that straddles two words.
     pub const SEAM: Self = Self(1 << 14);
+    /// Generic in prose, but in a tool's name the thing that it works on: `task`, `order`.
+    pub const THING: Self = Self(1 << 15);
     /// A verb that changes something.
     pub const CHANGE: Self = Self(Self::WRITE.0 | Self::DESTROY.0 | Self::RUN.0);
     pub const VERB: Self = Self(Self::READ.0 | Self::CHANGE.0);
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
 
     pub fn any(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -77,6 +83,8 @@ const GENERIC: &str = "ability able accomplish accordingly achieve action actual
     variety various want way wide work workflow wrong \
     工具 功能 操作 数据 信息 相关 各种 各类 多种 不同 使用 用于 提供 支持 需要 需求 帮助 用户 处理 结果 返回 参数 示例 例如 错误 失败 成功 \
     可能 场景 情况 指定 特定 内容 适用 适合 调用 输入 输出 实现 完成 任务 注意 一般 通常 满足 体验 设计 旨在 遵循 实践 必要 必须 时候 具体 详细 非常";
+const THINGS: &str = "call case context description design error feature function goal item job note object \
+    operation option order parameter problem process range response scenario task type usage user value workflow";
 const BOAST: &str = "amazing awesome best blazing brilliant convenient conveniently easily easy effective effectively \
     efficient efficiently effortless effortlessly elegant excellent exceptional fantastic flawless flawlessly \
     flexible incredible incredibly innovative intuitive outstanding perfect perfectly powerful reliable reliably \
@@ -114,7 +122,7 @@ const NEGATION: &str = "cannot never no nor not t without 不会 不能 无法 �
 
 struct Lexicon {
     written: FxHashMap<&'static str, Class>,
-    generic_stems: rustc_hash::FxHashSet<String>,
+    stems: FxHashMap<String, Class>,
 }
 
 fn lexicon() -> &'static Lexicon {
@@ -144,7 +152,9 @@ fn lexicon() -> &'static Lexicon {
             }
         }
         let stemmer = Stemmer::create(Algorithm::English);
-        Lexicon { written, generic_stems: GENERIC.split_whitespace().map(|word| stemmer.stem(word).into()).collect() }
+        let stems = |list: &'static str, class| list.split_whitespace().map(move |word| (word, class));
+        let stems = stems(GENERIC, Class::GENERIC).chain(stems(THINGS, Class::GENERIC | Class::THING));
+        Lexicon { written, stems: stems.map(|(word, class)| (stemmer.stem(word).into(), class)).collect() }
     })
 }
 
@@ -160,10 +170,13 @@ pub(super) fn of_english(word: &str, stem: &str) -> Class {
         verb(word.strip_suffix('s')).or_else(|| verb(word.strip_suffix("es"))).or_else(|| verb(with_y.as_deref()))
     };
     let class = lexicon.written.get(word).copied().or_else(|| Some(inflected()? | Class::WITH_S)).unwrap_or_default();
-    if lexicon.generic_stems.contains(stem) && !class.any(Class::CHANGE) {
-        return class | Class::GENERIC;
-    }
     class
+        | lexicon
+            .stems
+            .get(stem)
+            .copied()
+            .filter(|_| class.any(Class::GENERIC) || !class.any(Class::CHANGE))
+            .unwrap_or_default()
 }
 
 /// The classes of one or two Han characters.

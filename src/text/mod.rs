@@ -8,7 +8,7 @@ mod words;
 pub(crate) use lexicon::Class;
 pub(crate) use phrases::Phrases;
 pub(crate) use sentences::sentences;
-pub(crate) use words::{each_word, is_han, words, Term, Word};
+pub(crate) use words::{each_word, is_han, name_words, words, Term, Word};
 
 /// The language that a text is mostly in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

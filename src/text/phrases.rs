@@ -32,7 +32,7 @@ impl<T: Copy> Phrases<T> {
             }
         }
         let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA)).prefilter(false);
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA)).dense_depth(4).prefilter(false);
         Self { finder: builder.build(patterns).expect("the phrase lists are small constants"), entries }
     }
 

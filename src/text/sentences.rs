@@ -18,16 +18,18 @@ pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
 
 fn end_of_sentence(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
-    for (offset, c) in text[start..].char_indices() {
-        let at = start + offset;
+    let may_end = |at: &usize| match bytes[*at] {
+        b' ' => bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase),
+        byte => matches!(byte, b'.' | b'!' | b'?' | b'\n' | 0xE3 | 0xEF),
+    };
+    for at in (start..text.len()).filter(may_end) {
+        let c = text[at..].chars().next().unwrap_or_default();
         let ends = match c {
             '。' | '！' | '？' => true,
             '!' | '?' => bytes.get(at + 1).map_or(true, u8::is_ascii_whitespace),
             '.' => bytes.get(at + 1).map_or(true, u8::is_ascii_whitespace) && !is_abbreviation(&text[start..at]),
             '\n' => !is_wrapped(&text[start..at], &text[at + 1..]),
-            ' ' => {
-                bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase) && is_run_on(&text[start..at], &text[at + 1..])
-            }
+            ' ' => is_run_on(&text[start..at], &text[at + 1..]),
             _ => false,
         };
         if ends {

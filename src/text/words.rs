@@ -34,6 +34,12 @@ impl Word {
         !self.is(Class::STOP | Class::GENERIC | Class::BOAST | Class::SEAM)
     }
 
+    pub fn take_literally(&mut self) {
+        if self.is(Class::THING) {
+            self.class = self.class.without(Class::GENERIC);
+        }
+    }
+
     /// How much of a word this is. Pairs of Han characters overlap, so each counts for less.
     pub fn weight(&self) -> f64 {
         if self.is(Class::HAN) {
@@ -55,12 +61,24 @@ pub(crate) fn words(text: &str) -> Vec<Word> {
     found
 }
 
+/// The words of a tool's name, where `task` is no empty word.
+pub(crate) fn name_words(name: &str) -> Vec<Word> {
+    let mut found = words(name);
+    found.iter_mut().for_each(Word::take_literally);
+    found
+}
+
 /// Calls `visit` with each word of a text. `visit` may not split text itself.
 pub(crate) fn each_word(text: &str, mut visit: impl FnMut(Word)) {
     KNOWN.with(|known| {
         let known = &mut *known.borrow_mut();
         let mut at = 0;
-        while let Some(c) = text[at..].chars().next() {
+        loop {
+            at += text.as_bytes()[at..]
+                .iter()
+                .take_while(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
+                .count();
+            let Some(c) = text[at..].chars().next() else { break };
             if is_han(c) {
                 at = han_run(text, at, &mut visit);
             } else if c.is_alphanumeric() {
@@ -134,8 +152,10 @@ fn look_up(known: &mut Known, word: &str) -> (Term, Class) {
     if word.len() > 16 {
         return classify(word);
     }
-    let key = word.bytes().fold(0, |key, byte| key << 8 | u128::from(byte.to_ascii_lowercase()));
-    // The hasher keeps low bits low, and here those are only the last letters.
+    let mut bytes = [0; 16];
+    bytes[..word.len()].copy_from_slice(word.as_bytes());
+    let key = u128::from_le_bytes(bytes.map(|byte| byte.to_ascii_lowercase()));
+    // The hasher keeps low bits low, and here those are only the first letters.
     let key = key.wrapping_mul(0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835).rotate_left(32);
     if known.len() >= MOST_KNOWN {
         known.clear();

@@ -1,7 +1,6 @@
 //! The parameters that a JSON Schema declares. Only local `$ref`s are followed, and only a few steps.
 
 use crate::json::Json;
-use std::collections::HashSet;
 
 /// Past this many, further parameters say nothing new about a description, and references could multiply them.
 const MOST_PARAMS: usize = 512;
@@ -67,7 +66,7 @@ impl<'a> Schema<'a> {
     fn collect(&self, object: &'a Json, parent: Option<&'a str>, params: &mut Vec<Param<'a>>) {
         let Some(properties) = object.get("properties") else { return };
         let listed = object.get("required").map_or(&[][..], Json::items);
-        let required: HashSet<_> = listed.iter().take(MOST_PARAMS).filter_map(Json::as_str).collect();
+
         for (name, declared) in properties.members() {
             if params.len() >= MOST_PARAMS {
                 return;
@@ -75,7 +74,7 @@ impl<'a> Schema<'a> {
             let resolved = self.resolve(declared);
             let is_group = parent.is_none() && resolved.get("properties").is_some_and(|p| !p.members().is_empty());
             let description = declared.text("description").or_else(|| resolved.text("description")).unwrap_or_default();
-            let required = required.contains(name.as_str());
+            let required = listed.iter().take(MOST_PARAMS).any(|item| item.as_str() == Some(name));
             params.push(Param { name, parent, description, required, is_group, declared, resolved });
             if is_group {
                 self.collect(resolved, Some(name), params);
@@ -86,6 +85,9 @@ impl<'a> Schema<'a> {
     /// Looks through a reference, and through the union that makes a type optional.
     fn resolve(&self, mut schema: &'a Json) -> &'a Json {
         for _ in 0..4 {
+            if !schema.members().iter().any(|(key, _)| key.ends_with("Of") || key == "$ref") {
+                break;
+            }
             let referred = schema.text("$ref").and_then(|pointer| self.follow(pointer));
             let sole_branch = || {
                 let branches = ["anyOf", "oneOf", "allOf"].iter().find_map(|key| schema.get(key))?;

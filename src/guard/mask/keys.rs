@@ -36,7 +36,8 @@ const SECRET: [&str; 31] = [
     "令牌",
 ];
 /// Tokens that are positions, coins or units of text.
-const HARMLESS: [&str; 22] = [
+const HARMLESS: [&str; 23] = [
+    "skip",
     "page",
     "next",
     "prev",

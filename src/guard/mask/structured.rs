@@ -14,6 +14,30 @@ pub(super) struct Nesting {
     hidden_from: Option<(usize, Kind)>,
     /// Set between a secret key and its value.
     pending: Option<Kind>,
+    /// The last key, as far as telling a schema needs it.
+    last_key: Key,
+    /// One bit for each depth: whether that object is the value of `properties`.
+    properties: u64,
+    /// Set until the first key of a secret key's object under `properties`, which may only be its schema.
+    may_be_schema: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Key {
+    Properties,
+    SchemaKeyword,
+    #[default]
+    Other,
+}
+
+impl Key {
+    fn of(key: &[u8]) -> Self {
+        match key {
+            b"properties" => Self::Properties,
+            b"type" | b"anyOf" | b"oneOf" | b"title" | b"description" | b"default" | b"$ref" => Self::SchemaKeyword,
+            _ => Self::Other,
+        }
+    }
 }
 
 impl Nesting {
@@ -23,6 +47,8 @@ impl Nesting {
 
     /// Enters the array or object at `at`, and returns the position after its bracket.
     pub fn open(&mut self, hidden: Option<Kind>, at: usize) -> usize {
+        self.may_be_schema = hidden.is_some() && self.hidden_from.is_none() && self.properties & 1 == 1;
+        self.properties = self.properties << 1 | u64::from(std::mem::take(&mut self.last_key) == Key::Properties);
         self.depth += 1;
         self.hidden_from = self.hidden_from.or(hidden.map(|kind| (self.depth, kind)));
         at + 1
@@ -31,6 +57,15 @@ impl Nesting {
     fn close(&mut self) {
         self.hidden_from = self.hidden_from.filter(|(depth, _)| *depth < self.depth);
         self.depth -= 1;
+        self.properties >>= 1;
+        self.may_be_schema = false;
+    }
+
+    fn read_key(&mut self, key: Key, hides: Option<Kind>) {
+        if std::mem::take(&mut self.may_be_schema) && key == Key::SchemaKeyword {
+            self.hidden_from = None;
+        }
+        (self.last_key, self.pending) = (key, hides);
     }
 
     fn take_hidden(&mut self) -> Option<Kind> {
@@ -97,7 +132,8 @@ pub(super) fn follow(
         };
         key_start = is_key.then_some(at);
         if is_key {
-            json.pending = string(job, line, at + 1..end - 1, edits, |key| job.hides(key));
+            let (key, hides) = string(job, line, at + 1..end - 1, edits, |key| (Key::of(key), job.hides(key)));
+            json.read_key(key, hides);
         } else if is_scalar {
             scalar(job, line, at..end, json.take_hidden(), edits);
         }

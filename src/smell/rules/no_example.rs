@@ -18,9 +18,15 @@ pub(crate) const RULE: Rule = Rule {
 fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
     let shows =
         |text: &str| text.contains(['`', '"', '\'', '=', '{', '“', '/']) || text.contains(|c: char| c.is_ascii_digit());
-    let mut examples = reading.with_role(Role::Content).filter(|sentence| sentence.topics.has(Topic::Example));
-    if examples.any(|example| example.news >= 2.0 || shows(&reading.text[example.span.clone()])) {
-        return None;
+    let mut left = 1.0_f64;
+    for example in reading.with_role(Role::Content).filter(|sentence| sentence.topics.has(Topic::Example)) {
+        let text = &reading.text[example.span.clone()];
+        if text.contains("\"<") {
+            // A call with stand-ins for values shows where they go, but not their form.
+            left = 0.5;
+        } else if example.news >= 2.0 || shows(text) {
+            return None;
+        }
     }
     let blind = |required: bool| {
         let params = subject.params.iter().filter(move |param| param.required == required && !param.is_group);
@@ -31,5 +37,5 @@ fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
         required => (1.0, required),
     };
     (!names.is_empty())
-        .then(|| Fault::new(degree, format!("no sample value shows the form of {}", super::list(&names))))
+        .then(|| Fault::new(degree * left, format!("no sample value shows the form of {}", super::list(&names))))
 }

@@ -36,9 +36,15 @@ fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
         return None;
     }
     let shared = said().filter(|word| !word.is(Class::VERB) && subject.terms.contains(&word.term)).take(4).count();
-    // An English name says little about whether Chinese prose fits it.
-    let doubt = if Language::of(reading.text) == Language::of(subject.tool.name()) { 1.0 } else { 0.0 };
+    let shared = shared + 2 * usize::from(subject.action().is_some_and(is_said));
+    // An English name says little about whether prose in another language fits it.
+    let is_foreign = |word: &Word| !reading.text[word.span()].is_ascii() && !word.is(Class::HAN);
+    if Language::of(reading.text) != Language::of(subject.tool.name())
+        || reading.words_of(opening).iter().any(is_foreign)
+    {
+        return None;
+    }
     let names: Vec<_> = named.into_iter().map(spelled).collect();
     let message = format!("it never mentions {}, from the tool's name", super::list(&names));
-    Some(Fault::new(doubt * (1.0 - 0.2 * shared as f64), message).at(&opening.span))
+    Some(Fault::new(1.0 - 0.2 * shared as f64, message).at(&opening.span))
 }
