@@ -64,7 +64,9 @@ impl Output {
     }
 
     pub fn object(&mut self, value: &impl Serialize) -> Result<()> {
-        let text = serde_json::to_string(value)?;
+        let mut text = Vec::with_capacity(4096);
+        serde_json::to_writer(&mut text, value)?;
+        let text = String::from_utf8(text)?;
         self.attempt(|writer| writeln!(writer, "{}", json::escape_line(&text)))
     }
 

@@ -5,6 +5,7 @@ use anyhow::Result;
 use mcp_desc_core::guard;
 use mcp_desc_core::smell::{self, Assessment, Scores, Severity, RULES};
 use serde::Serialize;
+use std::mem::ManuallyDrop;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,10 +30,11 @@ fn score(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
-    let loaded = args.source.load()?;
-    let assessments = smell::lint(&loaded.tools);
+    // Freeing these piece by piece would take a tenth of the run, just before the process ends anyway.
+    let loaded = ManuallyDrop::new(args.source.load()?);
+    let assessments = ManuallyDrop::new(smell::lint(&loaded.tools));
     if args.style.is_jsonl() {
-        for (tool, assessment) in loaded.tools.iter().zip(&assessments) {
+        for (tool, assessment) in loaded.tools.iter().zip(assessments.iter()) {
             out.object(&Row::new(tool, About { assessment, sensitive: guard::is_sensitive(tool) }))?;
         }
     } else {

@@ -1,0 +1,67 @@
+//! `lint` beside serde_json, and on ten times the tools.
+//!
+//! `lint` is the whole command, from start to exit. serde_json only parses text that is already in memory.
+
+mod common;
+
+use common::{argument, median, run, seconds, Targets};
+use serde_json::Value;
+use std::path::Path;
+use std::process::ExitCode;
+
+fn lint(path: &Path) -> (f64, f64) {
+    run(&["lint", path.to_str().unwrap(), "--format", "jsonl"])
+}
+
+fn parse(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Copies of the tools, on servers of their own or all on one.
+fn multiply(tools: &[Value], copies: usize, one_server: bool) -> String {
+    let mut text = String::new();
+    for (number, mut tool) in tools.iter().cycle().take(copies * tools.len()).cloned().enumerate() {
+        if one_server {
+            tool["name"] = format!("{}_{number:06}", tool["name"].as_str().unwrap()).into();
+            tool["server"] = "one".into();
+        } else {
+            tool["server"] = format!("{}-{}", tool["server"].as_str().unwrap_or("tools"), number / tools.len()).into();
+        }
+        text += &format!("{tool}\n");
+    }
+    text
+}
+
+fn main() -> ExitCode {
+    let path = argument("cargo bench --bench lint -- TOOLS.jsonl");
+    let text = std::fs::read_to_string(&path).unwrap();
+    let mut targets = Targets::default();
+
+    let mut tools = Vec::new();
+    let mut round = || {
+        tools.clear();
+        (seconds(|| tools = parse(&text)), lint(&path).0)
+    };
+    let rounds: Vec<_> = (0..15).map(|_| round()).collect();
+    let (peer, ours) = (median(rounds.iter().map(|round| round.0)), median(rounds.iter().map(|round| round.1)));
+    println!("      {} tools: serde_json {:.1} ms, lint {:.1} ms", tools.len(), 1e3 * peer, 1e3 * ours);
+    targets.at_most("lint / serde_json", ours / peer, 10.0);
+
+    let folder = tempfile::tempdir().unwrap();
+    for (label, one_server) in [("many servers", false), ("one server", true)] {
+        let paths = [1, 10].map(|copies| {
+            let path = folder.path().join(format!("{copies}.jsonl"));
+            std::fs::write(&path, multiply(&tools, copies, one_server)).map(|()| path).unwrap()
+        });
+        let rounds: Vec<_> = (0..5).map(|_| [lint(&paths[0]), lint(&paths[1])]).collect();
+        let [small, large] =
+            [0, 1].map(|i| (median(rounds.iter().map(|r| r[i].0)), median(rounds.iter().map(|r| r[i].1))));
+        println!(
+            "      {label}: {:.2} s and {:.0} MiB, then {:.2} s and {:.0} MiB",
+            small.0, small.1, large.0, large.1
+        );
+        targets.at_most(&format!("time for ten times the tools, {label}"), large.0 / small.0, 12.0);
+        targets.at_most(&format!("memory for ten times the tools, {label}"), large.1 / small.1, 12.0);
+    }
+    targets.exit_code()
+}

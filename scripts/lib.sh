@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# What the scripts share. Source it; it leaves the working directory alone.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+target=${CARGO_TARGET_DIR:-$root/target}
+[[ $target == /* ]] || target=$PWD/$target
+export CARGO_TARGET_DIR=$target
+# Programs that the checks install for themselves. It is outside the checkout so that a fresh clone can reuse it.
+tools=${MCP_DESC_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/mcp_desc_stack}
+scratch=$(mktemp -d)
+background=()
+
+clean_up() {
+    if ((${#background[@]})); then
+        kill "${background[@]}" 2>/dev/null || true
+        wait "${background[@]}" 2>/dev/null || true
+    fi
+    rm -rf "$scratch"
+}
+trap clean_up EXIT
+
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 1
+}
+
+# Builds the programs and the libraries into $target/release.
+build_release() {
+    cargo build --release --locked --manifest-path "$root/Cargo.toml"
+}
+
+# link_cpp OUTPUT SOURCE_OR_FLAG...: a C++ program on the static library.
+link_cpp() {
+    "${CXX:-c++}" -std=c++17 -fno-exceptions -Wall -Wextra ${CI:+-Werror} -I "$root/include" -o "$1" "${@:2}" \
+        "$target/release/libmcp_desc.a" -Wl,--gc-sections -lpthread -ldl -lm
+}
+
+# wait_for COMMAND...: until it succeeds, for at most a minute.
+wait_for() {
+    local deadline=$((SECONDS + 60))
+    until "$@" >/dev/null 2>&1; do
+        ((SECONDS < deadline)) || fail "gave up waiting for: $*"
+        sleep 0.05
+    done
+}
+
+# Starts a daemon at $scratch/socket, which stops when the script ends.
+start_daemon() {
+    MCP_DESC_LOG=warn "$target/release/mcp-desc" daemon --socket "$scratch/socket" --data-dir "$scratch/data" &
+    background+=($!)
+    wait_for "$target/release/mcp-desc" status --socket "$scratch/socket"
+}
+
+# need_debian COMMAND:PACKAGE...: installs the packages of the commands that are missing.
+need_debian() {
+    local pair missing=() sudo=()
+    for pair in "$@"; do
+        command -v "${pair%%:*}" >/dev/null || missing+=("${pair#*:}")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# need_conda NAME PACKAGE...: installs conda-forge packages into $tools/NAME, once.
+need_conda() {
+    [[ ! -e $tools/$1/.complete ]] || return 0
+    command -v micromamba >/dev/null || fail "micromamba is needed to install: ${*:2}"
+    rm -rf "${tools:?}/$1"
+    micromamba create -y -q -p "$tools/$1" -c conda-forge "${@:2}"
+    touch "$tools/$1/.complete"
+}
