@@ -158,7 +158,9 @@ impl Sentence {
         let praises = 2 * words.iter().filter(|word| word.is(Class::BOAST)).count() >= specific.max(1);
         let qualifies = || words.iter().any(|word| word.is(Class::NEGATION)) || text.ends_with([':', '：']);
         let is_pointed = self.topics.has(Topic::Effect) || self.topics.has(Topic::Warning) && specific > 0;
-        let informs = [Topic::Result, Topic::Constraint, Topic::Example].iter().any(|&topic| self.topics.has(topic));
+        let informs = [Topic::Trigger, Topic::Result, Topic::Constraint, Topic::Example]
+            .iter()
+            .any(|&topic| self.topics.has(topic));
 
         self.role = if !said.opened || is_pointed && self.topics.adds_to(said.topics) {
             Role::Content

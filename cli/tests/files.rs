@@ -1,0 +1,157 @@
+//! The reading commands, on files and live servers.
+
+mod common;
+
+use common::*;
+use serde_json::{json, Value};
+use std::os::unix::fs::PermissionsExt;
+
+const COMMANDS: [&str; 7] = [
+    "lint",
+    "lint --format jsonl",
+    "report",
+    "policy",
+    "policy --format jsonl",
+    "search --query simulator",
+    "payload --mode raw",
+];
+
+#[test]
+fn jsonl_has_the_fixed_fields_in_input_order() {
+    let folder = Folder::new();
+    let fields = [
+        ("lint", "server name scores q smells sensitive findings"),
+        (
+            "policy",
+            "server name effect sensitive requires_auth requires_user_confirmation mask_arguments poisoned reasons",
+        ),
+    ];
+    for (command, fields) in fields {
+        let rows = folder
+            .pipe(
+                &format!("{command} - --format jsonl"),
+                br#"{"server":"z","name":"b"} {"name":"c"} {"server":"z","name":"a"}"#,
+            )
+            .rows();
+        assert_eq!(
+            rows.iter().map(|row| json!([row["server"], row["name"]])).collect::<Value>(),
+            json!([["z", "b"], ["stdin", "c"], ["z", "a"]])
+        );
+        assert!(fields.split(' ').all(|field| !rows[0][field].is_null()), "{}", rows[0]);
+    }
+    folder.write("queries.jsonl", "{\"query\": \"深圳天气\"}\r\n\r\n{\"query\": \"install an app\"}");
+    let rows = folder.run("search tools.json --queries queries.jsonl -k 1 --format jsonl").rows();
+    assert_eq!([&rows[0]["tools"], &rows[1]["tools"]], [&json!(["tools/get_weather"]), &json!(["tools/install_app"])]);
+}
+
+#[test]
+fn a_file_as_windows_saves_it_gives_the_same_output() {
+    let (clean, saved) = (Folder::new(), Folder::new());
+    let text = format!("\u{FEFF}/* mine */{}", TOOLS.replace('\n', "\r\n").replace("    }\r\n  ]", "    },\r\n  ],"));
+    saved.write("tools.json", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    for command in COMMANDS.map(|command| format!("{command} tools.json")) {
+        assert_eq!(saved.run(&command), clean.run(&command));
+    }
+}
+
+#[test]
+fn exit_status_tells_success_from_a_failed_gate_from_an_error() {
+    let folder = Folder::new();
+    folder.write("empty.json", "");
+    folder.write("thin.json", r#"{"name":"get_time","description":"Gets the time."}"#);
+    folder.write("broken.json", "[\n{\"name\": \"a\"\n\"x\": 1}]");
+    for command in COMMANDS.into_iter().chain(["improve"]) {
+        assert_eq!(folder.run(&format!("{command} empty.json")).status, 0, "{command}");
+        folder
+            .run(&format!("{command} broken.json"))
+            .assert_error("broken.json: line 3, column 1: expected ',' or '}'");
+    }
+    assert_eq!(
+        ["lint thin.json", "lint thin.json --fail-under 2.5", "lint tools.json"]
+            .map(|command| folder.run(command).status),
+        [0, 1, 1]
+    );
+    folder.run("lint missing.json").assert_error("missing.json: No such file");
+    folder.run("lint thin.json thin.json").assert_error("already has a tool named \"get_time\", at thin.json:1");
+    folder
+        .run("policy thin.json --policy thin.json")
+        .assert_error("thin.json: line 1, column 1: \"version\" is missing");
+    std::fs::File::create(folder.path("huge.json")).unwrap().set_len(257 << 20).unwrap();
+    folder.run("lint huge.json").assert_error("limit of 256 MiB");
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let folder = Folder::new();
+    folder.write("evil.json", "{\"name\":\"simulator\\u001b]0;x\",\"description\":\"Very \\u001b[2J\\r\u{9b}1m\u{202e} powerful.\"} {\"name\":\"b\\r\\u0007\"");
+    folder.run("lint evil.json").assert_error("line 1");
+    folder.write("evil.json", folder.read("evil.json") + "}");
+    for command in COMMANDS.into_iter().chain(["improve"]) {
+        let run = folder.run(&format!("{command} evil.json"));
+        assert!(
+            run.status < 2 && !(run.out + &run.errors).contains(['\u{1b}', '\r', '\u{9b}', '\u{202e}', '\u{7}']),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn improve_edits_in_place_once_and_keeps_the_rest() {
+    let folder = Folder::new();
+    folder.write("tools.json", format!("// mine\n{TOOLS}"));
+    std::fs::set_permissions(folder.path("tools.json"), std::fs::Permissions::from_mode(0o640)).unwrap();
+    assert_eq!(folder.run("improve tools.json -o tools.json").errors, "mcp-desc: replaced 3 of 5 descriptions\n");
+    let once = folder.read("tools.json");
+    assert!(
+        once.starts_with("// mine\n")
+            && once.contains("Install app")
+            && once.lines().count() == TOOLS.lines().count() + 1
+    );
+    assert_eq!(std::fs::metadata(folder.path("tools.json")).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(folder.run("improve tools.json").out, once);
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_old_file_and_no_other() {
+    let folder = Folder::new();
+    folder.write("out.json", "old");
+    let mut limited = std::process::Command::new("sh");
+    limited
+        .args(["-c", r#"trap "" XFSZ; ulimit -f 1; exec "$0" improve tools.json -o out.json"#, MCP_DESC])
+        .current_dir(folder.path(""));
+    finish(&mut limited, b"").assert_error("cannot write out.json");
+    assert_eq!((folder.read("out.json").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()), ("old", 2));
+}
+
+#[test]
+fn each_estimate_is_the_length_of_what_is_printed() {
+    let folder = Folder::new();
+    for mode in ["raw", "optimized", "selected", "digest", "top-k"] {
+        let command = format!("payload tools.json --mode {mode} -k 2");
+        assert_eq!(
+            folder.run(&format!("{command} --estimate")).out,
+            format!("{}\n", folder.run(&command).out.len() - 1)
+        );
+    }
+}
+
+#[test]
+fn mask_keeps_every_other_byte_and_the_encoding() {
+    let folder = Folder::new();
+    assert_eq!(
+        folder.pipe("mask", b"\xFF\x00a\r\npwd=abc1\r\n\xCC\xEC").bytes,
+        b"\xFF\x00a\r\npwd=[MASKED:secret]\r\n\xCC\xEC"
+    );
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    assert_eq!(folder.pipe("mask", &utf16("\u{FEFF}密码是abc123")).bytes, utf16("\u{FEFF}密码是[MASKED:secret]"));
+}
+
+#[test]
+fn a_live_server_is_read_and_one_that_does_not_start_is_an_error() {
+    let folder = Folder::new();
+    folder.write("server.sh", include_str!("../../bridge/tests/mock_server.sh"));
+    let rows = folder.run("lint --format jsonl -- sh server.sh legacy log").rows();
+    assert!(rows.len() == 5 && rows.iter().all(|row| row["server"] == "@mock-server"));
+    folder.run("report -- no-such-program").assert_error("cannot start \"no-such-program\"");
+    folder.run("report -- true").assert_error("did not start as an MCP server");
+}

@@ -1,0 +1,210 @@
+//! Masking. Secrets are made up as the tests run.
+
+mod common;
+
+use common::*;
+use fastrand::Rng;
+use mcp_desc_core::guard::{Masker, Rules};
+use serde_json::{json, Value};
+
+const MIXED: &str = "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz0123456789";
+const DIGITS: &str = "0123456789";
+
+fn mask(text: &str) -> String {
+    Masker::default().mask(text).unwrap()
+}
+
+fn resident_id(rng: &mut Rng) -> String {
+    let body = format!("44030519{}0{}1{}", string_of(rng, DIGITS, 2), rng.u8(1..10), string_of(rng, DIGITS, 4));
+    let sum: u32 = body
+        .bytes()
+        .zip([7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2])
+        .map(|(digit, weight)| u32::from(digit - b'0') * weight)
+        .sum();
+    format!("{body}{}", &"10X98765432"[sum as usize % 11..][..1])
+}
+
+fn bank_card(rng: &mut Rng) -> String {
+    let body = format!("{}{}", pick(rng, &["62", "45", "53"]), string_of(rng, DIGITS, 13));
+    let sum: u32 = body
+        .bytes()
+        .rev()
+        .zip([2, 1].iter().cycle())
+        .map(|(digit, times)| u32::from(digit - b'0') * times)
+        .map(|n| n / 10 + n % 10)
+        .sum();
+    format!("{body}{}", (10 - sum % 10) % 10)
+}
+
+/// A phrase, and the part of it that must not survive.
+fn planted(rng: &mut Rng) -> (String, String) {
+    let random = format!("a7K{}", string_of(rng, MIXED, 33));
+    let secret = match rng.u8(..8) {
+        0 => format!(
+            "{}{random}",
+            pick(rng, &["ghp_", "sk-", "sk-ant-api03-", "glpat-", "xoxb-", "AKID", "LTAI", "AIza"])
+        ),
+        1 => format!("AKIA{}", string_of(rng, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", 16)),
+        2 => format!("eyJ{random}.eyJ{random}.{random}"),
+        3 => format!("1{}{}", rng.u8(3..10), string_of(rng, DIGITS, 9)),
+        4 => pick(rng, &["li.lei", "a_b+c", "10001"]).to_owned() + "@example.com.cn",
+        5 => {
+            if rng.bool() {
+                resident_id(rng)
+            } else {
+                bank_card(rng)
+            }
+        }
+        _ => {
+            let frames = [
+                "password={}",
+                "DB_PASSWORD = '{}'",
+                "--api-key {}",
+                "Authorization: Bearer {}",
+                "redis://app:{}@db:6379",
+                "密码是{}",
+                "my token is {}",
+                "{\"secret\": \"{}\"}",
+            ];
+            return (pick(rng, &frames).replace("{}", &random[..14]), random[..14].to_owned());
+        }
+    };
+    (secret.clone(), secret)
+}
+
+fn text_with_secrets(rng: &mut Rng) -> (String, Vec<String>) {
+    let (mut text, mut secrets) = (String::new(), Vec::new());
+    for _ in 0..rng.usize(1..5) {
+        let (phrase, secret) = planted(rng);
+        text += &format!(
+            "{}{phrase}{}",
+            pick(rng, &["see ", "请用", "\n", "(", "[info] "]),
+            pick(rng, &[" now ", "，谢谢", "\r\n", ") ", ". "])
+        );
+        secrets.push(secret);
+    }
+    (text, secrets)
+}
+
+#[test]
+fn each_kind_is_replaced_and_the_rest_is_kept() {
+    let rng = &mut Rng::with_seed(1);
+    let card = bank_card(rng);
+    let cases = [
+        (format!("身份证{}，", resident_id(rng)), "身份证[MASKED:id]，"),
+        (format!("card {} {} {} {}.", &card[..4], &card[4..8], &card[8..12], &card[12..]), "card [MASKED:card]."),
+        ("电话１３８００１３８０００或+86 138-0013-8000".to_owned(), "电话[MASKED:phone]或[MASKED:phone]"),
+        ("call (415) 555-0132".to_owned(), "call [MASKED:phone]"),
+        (
+            "https://u:p@ss@host/x?token=abc1&page=2".to_owned(),
+            "https://u:[MASKED:secret]@host/x?token=[MASKED:secret]&page=2",
+        ),
+        (
+            format!("-----BEGIN RSA {0}-----\n{1}\n-----END RSA {0}-----", "PRIVATE KEY", string_of(rng, MIXED, 64)),
+            "-----BEGIN RSA PRIVATE KEY-----\n[MASKED:secret]\n-----END RSA PRIVATE KEY-----",
+        ),
+    ];
+    for (text, masked) in cases {
+        assert_eq!(mask(&text), masked);
+    }
+}
+
+#[test]
+fn look_alikes_are_left_alone() {
+    let texts = [
+        "commit 3f786850e387550fdab836ed7e6dc881de23001b at 1735689600000, v1.2.3, 2025-01-31T09:00:00Z",
+        "123e4567-e89b-12d3-a456-426614174000 max_tokens=4096 next_page_token=abc123 PWD=/root",
+        "password: The password that protects the file; the token is required; api_key=$API_KEY",
+        "icon@2x.png, git@github.com:a/b.git, lodash@4.17.21, task-1234567890abcdefghij, 4111111111111112",
+        "密码是必填项，密码为6-20位",
+        r#"{"properties": {"password": {"type": "string", "description": "Who knows"}}}"#,
+    ];
+    for text in texts {
+        assert_eq!(mask(text), text);
+    }
+}
+
+#[test]
+fn json_stays_json_inside_strings_too() {
+    let inner = json!({"password": 1234, "tel": 13800138000_u64}).to_string();
+    let masked: Value = serde_json::from_str(&mask(&format!(
+        "{:#}",
+        json!({"body": inner, "credentials": {"a": ["x", true]}, "n": 5})
+    )))
+    .unwrap();
+    assert_eq!(masked["body"], json!({"password": "[MASKED:secret]", "tel": "[MASKED:phone]"}).to_string());
+    assert_eq!((&masked["credentials"], &masked["n"]), (&json!({"a": ["[MASKED:secret]", true]}), &json!(5)));
+    assert_eq!(
+        mask(r#"log {"\u5bc6\u7801":"x","t":"\u4e2d\n13800138000"}"#),
+        r#"log {"\u5bc6\u7801":"[MASKED:secret]","t":"\u4e2d\n[MASKED:phone]"}"#
+    );
+}
+
+#[test]
+fn the_operator_can_add_keys_prefixes_and_words() {
+    let rules =
+        Rules::parse(r#"{"version":1,"mask":{"keys":["badge"],"prefixes":["acme_"],"words":["蓝鲸计划","secret"]}}"#)
+            .unwrap();
+    assert_eq!(
+        rules.masker().mask("badge=12 acme_x1 关于蓝鲸计划").unwrap(),
+        "badge=[MASKED:secret] [MASKED:secret] 关于[MASKED:private]"
+    );
+}
+
+#[test]
+fn no_planted_secret_survives_wherever_the_stream_is_cut() {
+    for_seeds(1000, |rng| {
+        let (mut text, secrets) = text_with_secrets(rng);
+        let layers = rng.u8(..3);
+        for _ in 0..layers {
+            text = json!({"text": text}).to_string();
+        }
+        let (masker, mut streamed, mut rest) = (Masker::default(), Vec::new(), text.as_bytes());
+        let mut stream = masker.stream();
+        while !rest.is_empty() {
+            let (piece, after) = rest.split_at(rng.usize(..=rest.len().min(20)));
+            stream.push(piece, &mut streamed).unwrap();
+            rest = after;
+        }
+        stream.finish(&mut streamed);
+        let masked = mask(&text);
+        assert_eq!(streamed, masked.as_bytes());
+        assert!(secrets.iter().all(|secret| !masked.contains(secret)), "{text}\n{masked}");
+        assert!(layers == 0 || serde_json::from_str::<Value>(&masked).is_ok());
+    });
+}
+
+#[test]
+fn masking_twice_is_masking_once() {
+    let scraps = [
+        "password",
+        "=",
+        ": ",
+        "\"",
+        "'",
+        "\\",
+        "{",
+        "[",
+        "]",
+        "}",
+        ",",
+        "@",
+        "://",
+        "-",
+        ".",
+        " is ",
+        "\n",
+        "密码",
+        "[MASKED:id]",
+        "-----BEGIN PRIVATE KEY-----",
+        "+",
+        "7",
+    ];
+    for_seeds(3000, |rng| {
+        let text: String = (0..rng.usize(..14))
+            .map(|_| if rng.u8(..4) == 0 { planted(rng).0 } else { pick(rng, &scraps).to_owned() })
+            .collect();
+        let once = mask(&text);
+        assert_eq!(mask(&once), once, "{text}");
+    });
+}
