@@ -1,7 +1,7 @@
 /*
  * The C ABI of mcp_desc_stack. SPDX-License-Identifier: Apache-2.0
  *
- * Generated from the ffi crate; `UPDATE_HEADER=1 cargo test -p mcp-desc-native-tests` writes it anew.
+ * Generated from the ffi crate; `UPDATE_HEADER=1 cargo test -p mcp-desc-ffi` writes it anew.
  *
  * - Text is UTF-8 with a length, and is only read during the call. An empty text in an option means "not set".
  * - A function returns OH_MCPDESC_OK or one of six error codes; OH_McpDesc_LastError then names the cause.
@@ -92,6 +92,11 @@
  * Event: a confirmation was answered, expired or was withdrawn. Field: confirmation.
  */
 #define OH_MCPDESC_EVENT_SETTLED 5
+
+/**
+ * Event: this provider's server was removed, or redefined or taken over by another connection. Field: server.
+ */
+#define OH_MCPDESC_EVENT_DISMISSED 6
 
 /**
  * Verdict: the call does not go out.
@@ -288,7 +293,7 @@ typedef struct OH_McpDesc_RegisterOptions {
      */
     size_t candidate_count;
     /**
-     * If not 0, calls of these tools come to this handle's callback.
+     * If not 0, calls of these tools come to this handle's callback. They must then be of one server.
      */
     size_t serve;
 } OH_McpDesc_RegisterOptions;
@@ -554,7 +559,8 @@ OH_McpDesc_Status OH_McpDesc_Open(const struct OH_McpDesc_OpenOptions *options,
                                   struct OH_McpDesc_Registry **out);
 
 /**
- * Connects to the service at a Unix socket. The service decides the caller's roles.
+ * Connects to the service at the Unix socket `address`; in an OpenHarmony system image, an empty address is the
+ * System Ability. The service decides the caller's roles.
  *
  * The handle reconnects by itself after the service restarts, and serves, attends and watches again.
  */

@@ -459,6 +459,7 @@ struct HandleOptions {
     std::function<void(RegistryRef, const Confirmation &)> onConfirm{};
     std::function<void(RegistryRef, const std::string &confirmationId)> onSettled{};
     std::function<void(RegistryRef, const std::string &digest)> onChanged{};
+    std::function<void(RegistryRef, const std::string &server)> onDismissed{};
 };
 
 // Owns a handle. Its destructor waits for a running callback, so a callback must not destroy its own Registry.
@@ -513,7 +514,8 @@ private:
         auto options = Detail::Sized<OH_McpDesc_HandleOptions>();
         options.roles = given.roles;
         options.context = state.get();
-        if (given.onInvoke || given.onCancelled || given.onConfirm || given.onSettled || given.onChanged) {
+        if (given.onInvoke || given.onCancelled || given.onConfirm || given.onSettled || given.onChanged ||
+            given.onDismissed) {
             options.on_event = Dispatch;
         }
         state->callbacks = std::move(given);
@@ -540,6 +542,8 @@ private:
             on.onSettled(registry, f.String("confirmation"));
         } else if (kind == OH_MCPDESC_EVENT_CHANGED && on.onChanged) {
             on.onChanged(registry, f.String("digest"));
+        } else if (kind == OH_MCPDESC_EVENT_DISMISSED && on.onDismissed) {
+            on.onDismissed(registry, f.String("server"));
         }
     }
 

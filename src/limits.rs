@@ -14,6 +14,8 @@ pub const MESSAGE_BYTES: usize = 64 << 20;
 pub const QUERY_BYTES: usize = 1 << 20;
 /// Bytes of a server's or a tool's name.
 pub const NAME_BYTES: usize = 256;
+/// Values in one JSON text. A text over 10 MB may have one for every ten bytes.
+pub const VALUES: usize = 1_000_000;
 /// Arrays and objects inside one another.
 pub const NESTING: usize = 128;
 

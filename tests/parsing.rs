@@ -116,6 +116,20 @@ fn an_edit_changes_only_descriptions() {
 }
 
 #[test]
+fn an_edit_of_two_joined_files_is_still_json() {
+    let text = "{\"name\":\"a\"}\n\u{FEFF}{\"name\":\"b\u{FEFF}\"}";
+    let (read, layout) = ToolFile::parse(text, "s").unwrap().into_parts();
+    assert_eq!(tools(&layout.with_descriptions(text, [None, None])), read);
+}
+
+#[test]
+fn what_could_not_be_stored_or_held_is_refused() {
+    let deep = format!(r#"{{"name":"a","parameters":{{"p":{{"default":{}{}}}}}}}"#, "[".repeat(125), "]".repeat(125));
+    assert_eq!(ToolFile::parse(&deep, "s").unwrap_err().code, Code::LimitExceeded);
+    assert_eq!(Json::parse(&format!("[{}]", "0,".repeat(1_000_001))).unwrap_err().code, Code::LimitExceeded);
+}
+
+#[test]
 fn the_reader_agrees_with_serde_json() {
     for_seeds(500, |rng| {
         let value = any_json(rng, 4);

@@ -8,9 +8,8 @@ mod handshake;
 mod process;
 mod relay;
 mod rpc;
-mod stderr_log;
 mod upstream;
 
+pub use process::stop_servers_on_signal;
 pub use relay::Bridge;
-pub use stderr_log::log_to_stderr;
 pub use upstream::{Launch, Notice, Upstream};

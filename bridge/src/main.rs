@@ -1,10 +1,10 @@
 //! `mcp-desc-bridge`: starts a stdio MCP server and makes it a provider of the service.
 #![forbid(unsafe_code)]
 
-use mcp_desc_bridge::{log_to_stderr, Bridge, Launch};
+use mcp_desc_bridge::{stop_servers_on_signal, Bridge, Launch};
 use mcp_desc_core::{Error, Result};
 use mcp_desc_service::socket::Socket;
-use mcp_desc_service::sys::StopSignal;
+use mcp_desc_service::Transport;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +12,12 @@ use std::time::Duration;
 const USAGE: &str = "usage: mcp-desc-bridge --socket PATH --name SERVER [--timeout SECONDS] -- COMMAND...";
 
 fn main() -> ExitCode {
-    log_to_stderr("mcp-desc-bridge", log::LevelFilter::Info);
+    // A program that init starts has no standard error to speak of.
+    #[cfg(mcp_desc_gn)]
+    if !std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        mcp_desc_hilog::init();
+    }
+    mcp_desc_service::logging::to_stderr("mcp-desc-bridge", log::LevelFilter::Info);
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -40,16 +45,17 @@ fn run() -> Result<()> {
         };
         *slot = Some(arguments.next().ok_or_else(|| misuse(format!("{flag:?} needs a value")))?);
     }
-    let socket = socket.ok_or_else(|| misuse("--socket is missing".to_owned()))?;
+    let transport = socket.map(|path| Arc::new(Socket(path.into())) as Arc<dyn Transport>);
+    #[cfg(mcp_desc_gn)]
+    let transport = transport.or_else(|| Some(Arc::new(mcp_desc_client::SystemAbility)));
+    let transport = transport.ok_or_else(|| misuse("--socket is missing".to_owned()))?;
     let name = name.and_then(|name| name.into_string().ok()).ok_or_else(|| misuse("--name is missing".to_owned()))?;
     let seconds = seconds.map_or(Some(60), |text| text.to_str()?.parse::<u32>().ok());
     let timeout =
         Duration::from_secs(seconds.ok_or_else(|| misuse("--timeout takes a whole number".to_owned()))?.into());
     mcp_desc_core::tool::check_server_name(&name)?;
 
-    let stop = StopSignal::catch().map_err(|error| Error::failure(format!("cannot catch signals: {error}")))?;
-    let _bridge =
-        Bridge::start(Arc::new(Socket(socket.into())), &name, Launch { command: arguments.collect(), timeout })?;
-    stop.wait();
+    stop_servers_on_signal(|| std::process::exit(0))?;
+    Bridge::start(transport, &name, Launch { command: arguments.collect(), timeout })?.wait();
     Ok(())
 }

@@ -15,6 +15,34 @@ use std::time::{Duration, Instant};
 const KEPT_LINES: usize = 5;
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// The process groups of the servers that are running.
+static GROUPS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+/// On SIGTERM, SIGINT or SIGHUP, stops every server that this process started, then calls `exit`, which must not
+/// return. A server has a process group of its own, so a signal to this one would miss it. For programs only.
+pub fn stop_servers_on_signal(exit: fn()) -> Result<()> {
+    let signal = sys::StopSignal::catch().map_err(|error| Error::failure(format!("cannot catch signals: {error}")))?;
+    let stop = move || {
+        signal.wait();
+        // Held to the end, so that no server starts meanwhile.
+        let groups = lock(&GROUPS);
+        groups.iter().for_each(|&group| end_group(group, || sys::reap(group)));
+        exit();
+    };
+    spawn("mcp-desc-signal", stop).map(drop)
+}
+
+/// SIGTERM, and after a moment SIGKILL. `reap` collects the group's leader if it has ended.
+fn end_group(group: u32, mut reap: impl FnMut()) {
+    let mut is_gone = || {
+        reap();
+        !sys::signal_group(group, sys::Signal::Probe)
+    };
+    if sys::signal_group(group, sys::Signal::Terminate) && !wait_until(&mut is_gone, PATIENCE) {
+        sys::signal_group(group, sys::Signal::Kill);
+    }
+}
+
 pub(crate) struct Process {
     child: Child,
     /// The last lines of its standard error, which say why it failed if it did.
@@ -52,8 +80,11 @@ impl Process {
             command.split_first().ok_or_else(|| Error::invalid("the server's command is empty"))?;
         let mut launcher = Command::new(program);
         launcher.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+        let mut groups = lock(&GROUPS);
         let mut child =
             launcher.spawn().map_err(|error| Error::failure(format!("cannot start {program:?}: {error}")))?;
+        groups.push(child.id());
+        drop(groups);
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let mut process = Self { child, complaints: Arc::default(), listener: None };
         let (Some(input), Some(output), Some(errors)) = pipes else {
@@ -97,12 +128,8 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.status(PATIENCE / 2);
         let group = self.child.id();
-        let mut has_left = || !matches!(self.child.try_wait(), Ok(None));
-        if sys::signal_group(group, sys::Signal::Terminate)
-            && !wait_until(|| has_left() && !sys::signal_group(group, sys::Signal::Probe), PATIENCE)
-        {
-            sys::signal_group(group, sys::Signal::Kill);
-        }
+        end_group(group, || drop(self.child.try_wait()));
+        lock(&GROUPS).retain(|&other| other != group);
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

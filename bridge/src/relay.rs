@@ -32,6 +32,8 @@ struct Desk {
     upstream: Option<Arc<Upstream>>,
     /// The server's number for each invocation under way.
     calls: HashMap<String, u64>,
+    /// Set while the gate's definitions are known to be out of date, and why.
+    stale: Option<String>,
 }
 
 struct Keeper {
@@ -47,10 +49,15 @@ impl Bridge {
     pub fn start(transport: Arc<dyn Transport>, name: &str, launch: Launch) -> Result<Self> {
         let ((orders, inbox), (responses, outbox)) = (mpsc::channel(), mpsc::channel::<Response>());
         let desk = Arc::<Mutex<Desk>>::default();
-        let (at_desk, responding) = (desk.clone(), responses.clone());
-        let client = Client::with_events(transport, [Role::Provider].into_iter().collect(), move |_, event| {
-            lock(&at_desk).take(event, &responding)
-        })?;
+        let (at_desk, responding, stopping) = (desk.clone(), responses.clone(), orders.clone());
+        let handler = move |_: &Client, event| match event {
+            Event::Dismissed { server } => {
+                log::warn!("{server} was removed, or another provider has taken it over; stopping");
+                let _ = stopping.send(Order::Stop);
+            }
+            event => lock(&at_desk).take(event, &responding),
+        };
+        let client = Client::with_events(transport, [Role::Provider].into_iter().collect(), handler)?;
         let keeper = Keeper {
             client: Arc::new(client),
             desk: desk.clone(),
@@ -74,12 +81,21 @@ impl Bridge {
         })?;
         Ok(Self { orders, threads: vec![keeping, responder] })
     }
+
+    /// Blocks until the service has dismissed this provider.
+    pub fn wait(mut self) {
+        self.join();
+    }
+
+    fn join(&mut self) {
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
 }
 
 impl Drop for Bridge {
     fn drop(&mut self) {
         let _ = self.orders.send(Order::Stop);
-        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+        self.join();
     }
 }
 
@@ -95,6 +111,13 @@ fn respond(client: &Client, invocation: String, outcome: std::result::Result<Str
 impl Desk {
     fn take(&mut self, event: Event, responses: &Sender<Response>) {
         match (event, &self.upstream) {
+            (Event::Invoke(call), _) if self.stale.is_some() => {
+                let cause = format!(
+                    "its tools have changed and cannot be registered: {}",
+                    self.stale.as_deref().unwrap_or_default()
+                );
+                drop(responses.send(Some((call.invocation, Err(cause)))));
+            }
             (Event::Invoke(Invocation { invocation, name, arguments, .. }), Some(upstream)) => {
                 let (responses, id) = (responses.clone(), invocation.clone());
                 self.calls.insert(
@@ -164,7 +187,11 @@ impl Keeper {
             let upstream = lock(&self.desk).upstream.clone();
             let outcome = match (ended, upstream) {
                 (Some(error), _) => Err(error),
-                (None, Some(upstream)) => self.register(&upstream),
+                (None, Some(upstream)) => {
+                    let outcome = self.register(&upstream);
+                    lock(&self.desk).stale = outcome.as_ref().err().map(Error::to_string);
+                    outcome
+                }
                 (None, None) if retry_at.is_some_and(|time| time > Instant::now()) => continue,
                 (None, None) => self.start_server(),
             };

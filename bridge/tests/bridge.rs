@@ -101,3 +101,18 @@ fn no_grandchild_outlives_the_server() {
     let command_line = format!("/proc/{}/cmdline", std::fs::read_to_string(noted.path()).unwrap().trim());
     eventually(|| std::fs::read(&command_line).unwrap_or_default().is_empty());
 }
+
+#[test]
+fn calls_stop_while_changed_tools_cannot_be_registered_and_removal_stops_the_bridge() {
+    let transport = Arc::new(InProcess(Service::open(Config::default()).unwrap()));
+    let bridge = Bridge::start(transport.clone(), "m", mock("legacy", Path::new("/dev/null"))).unwrap();
+    let agent = Client::connect(transport, Roles::ALL).unwrap();
+    agent.call("m/get_more", r#"{"twice":true}"#, CallOptions::default()).unwrap();
+    eventually(|| {
+        agent
+            .call("m/get_big", "{}", CallOptions::default())
+            .is_err_and(|error| error.message.contains("cannot be registered"))
+    });
+    agent.request::<mcp_desc_service::protocol::Done>(&Request::Remove { server: "m".to_owned() }).unwrap();
+    bridge.wait();
+}

@@ -26,6 +26,11 @@ while read -r line; do
     *tools/list*) answer '{"tools":[{"name":"get_big","server":"bank","execution":{"n":1.50}}],"nextCursor":""}' ;;
     *get_big*) answer '{"content":[{"type":"later"}],"n":1180591620717411303425}' ;;
     *get_error*) refuse -32602 ;;
+    *'"twice"'*)
+        extra=',{"name":"get_more"}'
+        echo '{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}'
+        answer '{}'
+        ;;
     *get_killed*) exit 3 ;;
     *get_more*)
         extra=',{"name":"get_new"}'

@@ -56,7 +56,10 @@ enum Command {
 fn main() -> ExitCode {
     let command = Cli::parse().command;
     let is_daemon = matches!(command, Command::Daemon(_));
-    mcp_desc_bridge::log_to_stderr("mcp-desc", if is_daemon { log::LevelFilter::Info } else { log::LevelFilter::Warn });
+    mcp_desc_service::logging::to_stderr(
+        "mcp-desc",
+        if is_daemon { log::LevelFilter::Info } else { log::LevelFilter::Warn },
+    );
     let mut out = output::Output::stdout();
     let outcome = match command {
         Command::Lint(args) => lint::run(args, &mut out),
@@ -70,7 +73,7 @@ fn main() -> ExitCode {
         Command::Register(args) => register::run(args, &mut out),
         Command::Remove(args) => remove::run(args, &mut out),
         Command::Call(args) => call::run(args, &mut out),
-        Command::Confirm(args) => confirm::run(args, &mut out),
+        Command::Confirm(args) => confirm::run(args),
         Command::Approve(args) => approve::run(args, &mut out),
         Command::Status(args) => status::run(args, &mut out),
     };

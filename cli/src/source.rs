@@ -92,11 +92,14 @@ impl Source {
         if let Some(socket) = &self.socket {
             let client = connect(socket)?;
             let servers = client.request::<Status>(&Request::Status {})?.servers;
-            let export = |name| Ok(client.request::<Text>(&Request::Export { server: name })?.text);
-            let text = servers.into_iter().map(|server| export(server.name)).collect::<Result<String>>()?;
-            loaded.add(None, ToolFile::parse(&text, "default")?, text);
+            let mut text = String::new();
+            for server in servers {
+                text += &client.request::<Text>(&Request::Export { server: server.name })?.text;
+            }
+            loaded.add(None, ToolFile::parse_own(&text)?, text);
         } else if !self.command.is_empty() {
             let launch = Launch { command: self.command.clone(), timeout: Duration::from_secs(self.timeout.into()) };
+            mcp_desc_bridge::stop_servers_on_signal(|| std::process::exit(2))?;
             let upstream = Upstream::start(&launch, |_| ())?;
             let name =
                 upstream.name().map(|name| name.replace('/', "-")).filter(|name| tool::check_server_name(name).is_ok());

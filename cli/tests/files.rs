@@ -155,3 +155,11 @@ fn a_live_server_is_read_and_one_that_does_not_start_is_an_error() {
     folder.run("report -- no-such-program").assert_error("cannot start \"no-such-program\"");
     folder.run("report -- true").assert_error("did not start as an MCP server");
 }
+
+#[test]
+fn a_signal_stops_the_live_server_too() {
+    let folder = Folder::new();
+    folder.write("server.sh", "echo $$ >pid; kill $PPID; exec sleep 300");
+    assert_eq!(folder.run("lint -- sh server.sh").status, 2);
+    assert!(std::fs::read(format!("/proc/{}/cmdline", folder.read("pid").trim())).unwrap_or_default().is_empty());
+}

@@ -36,6 +36,8 @@ pub extern "C" fn OH_McpDesc_Version() -> *const c_char {
 
 /// Runs the body of an export.
 pub(crate) fn run(body: impl FnOnce() -> Result<()>) -> OH_McpDesc_Status {
+    #[cfg(any(target_env = "ohos", mcp_desc_gn))]
+    mcp_desc_hilog::init();
     let Err(error) = mcp_desc_service::catch_panic(body) else { return OH_MCPDESC_OK };
     let message = CString::new(mcp_desc_core::json::escape_line(&error.message).as_bytes()).unwrap_or_default();
     let _ = LAST_ERROR.try_with(|last| last.replace(message));

@@ -52,6 +52,9 @@ pub const OH_MCPDESC_EVENT_CONFIRM: u32 = 4;
 /// Event: a confirmation was answered, expired or was withdrawn. Field: confirmation.
 pub const OH_MCPDESC_EVENT_SETTLED: u32 = 5;
 
+/// Event: this provider's server was removed, or redefined or taken over by another connection. Field: server.
+pub const OH_MCPDESC_EVENT_DISMISSED: u32 = 6;
+
 /// Verdict: the call does not go out.
 pub const OH_MCPDESC_VERDICT_DENY: u32 = 0;
 /// Verdict: this call only.

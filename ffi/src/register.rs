@@ -51,7 +51,7 @@ pub struct OH_McpDesc_RegisterOptions {
     pub candidates: *const OH_McpDesc_Candidate,
     /// The number of candidates.
     pub candidate_count: usize,
-    /// If not 0, calls of these tools come to this handle's callback.
+    /// If not 0, calls of these tools come to this handle's callback. They must then be of one server.
     pub serve: usize,
 }
 

@@ -70,6 +70,7 @@ impl Listener {
             Event::Cancelled { .. } => OH_MCPDESC_EVENT_CANCELLED,
             Event::Confirm(_) => OH_MCPDESC_EVENT_CONFIRM,
             Event::Settled { .. } => OH_MCPDESC_EVENT_SETTLED,
+            Event::Dismissed { .. } => OH_MCPDESC_EVENT_DISMISSED,
             _ => return,
         };
         let Ok(Value::Object(tagged)) = serde_json::to_value(event) else { return };
@@ -147,7 +148,8 @@ pub unsafe extern "C" fn OH_McpDesc_Open(
     }
 }
 
-/// Connects to the service at a Unix socket. The service decides the caller's roles.
+/// Connects to the service at the Unix socket `address`; in an OpenHarmony system image, an empty address is the
+/// System Ability. The service decides the caller's roles.
 ///
 /// The handle reconnects by itself after the service restarts, and serves, attends and watches again.
 #[no_mangle]
@@ -159,6 +161,10 @@ pub unsafe extern "C" fn OH_McpDesc_Connect(
     // SAFETY: the caller's contract.
     unsafe {
         boundary::give_boxed(out, || {
+            #[cfg(mcp_desc_gn)]
+            if address.length == 0 {
+                return OH_McpDesc_Registry::new(Arc::new(mcp_desc_client::SystemAbility), Roles::ALL, options);
+            }
             OH_McpDesc_Registry::new(Arc::new(Socket(address.required("the address")?.into())), Roles::ALL, options)
         })
     }

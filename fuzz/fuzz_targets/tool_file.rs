@@ -13,8 +13,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // Most inputs are no tool file, so they serve as a name and a description instead.
     let (name, description) = text.split_once(' ').unwrap_or_default();
     let wrapped = Json::object([("name", name.into()), ("description", description.into())]).to_string();
-    let Ok(file) = ToolFile::parse_server(&text, "s").or_else(|_| ToolFile::parse_server(&wrapped, "s")) else { return };
-    let server = Server::analyse(Origin::own("s"), &file.tools().iter().collect::<Vec<_>>(), &Rules::default(), |_| false).unwrap();
+    let Ok(file) = ToolFile::parse_server(&text, "s").or_else(|_| ToolFile::parse_server(&wrapped, "s")) else {
+        return;
+    };
+    let server =
+        Server::analyse(Origin::own("s"), &file.tools().iter().collect::<Vec<_>>(), &Rules::default(), |_| false)
+            .unwrap();
     assert!(server.records().iter().zip(file.tools()).all(|(record, tool)| record.original().unwrap() == *tool));
     let catalog = Catalog::default().with(vec![Arc::new(server)], &[]).unwrap();
     let mut view = View::default();

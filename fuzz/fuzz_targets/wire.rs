@@ -18,7 +18,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut session = Service::open(Config::default()).unwrap().connect(Caller::own(), Arc::new(Checked)).unwrap();
     session.handle(br#"{"hello":{"version":1}}"#);
     let mut source = data;
-    let frames = std::iter::from_fn(|| Header::read(&mut source).ok()?.check(&[frame::REQUEST]).ok()?.body(&mut source).ok());
+    let frames =
+        std::iter::from_fn(|| Header::read(&mut source).ok()?.check(&[frame::REQUEST]).ok()?.body(&mut source).ok());
     for request in frames.chain(data.split(|&byte| byte == b'\n').map(<[u8]>::to_vec)) {
         let _ = protocol::decode::<Event>(&request);
         protocol::decode::<Reply<serde_json::Value>>(&session.handle(&request)).unwrap();

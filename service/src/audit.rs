@@ -1,4 +1,7 @@
-//! The audit log: one line of JSON for each decision, in two files that together never pass a set size.
+//! The audit log: one line of JSON for each decision, in files that together never pass a set size.
+//!
+//! What any caller can cause at will (reads, questions, refusals, registrations) has files of its own, so that a flood of it cannot push out
+//! the record of a gated call or an approval.
 
 use crate::lock;
 use mcp_desc_core::json;
@@ -40,6 +43,12 @@ struct Line<'a> {
 }
 
 pub(crate) struct Audit {
+    gated: Log,
+    routine: Log,
+}
+
+/// A file, and the one before it.
+struct Log {
     path: Option<PathBuf>,
     file_bytes: u64,
     open: Mutex<Option<(File, u64)>>,
@@ -47,22 +56,26 @@ pub(crate) struct Audit {
 
 impl Audit {
     pub fn new(data_dir: Option<&Path>, most_bytes: u64) -> Self {
-        Self {
-            path: data_dir.map(|folder| folder.join("audit.jsonl")),
-            file_bytes: most_bytes / 2,
+        let log = |name| Log {
+            path: data_dir.map(|folder| folder.join(name)),
+            file_bytes: most_bytes / 4,
             open: Mutex::new(None),
-        }
+        };
+        Self { gated: log("audit.jsonl"), routine: log("audit-routine.jsonl") }
     }
 
     /// Records a decision that must not stand unrecorded.
     pub fn require(&self, entry: Entry<'_>) -> Result<()> {
-        let Some(path) = &self.path else { return Ok(()) };
+        let is_gated =
+            ["allowed", "confirmed", "declined", "approved", "released", "revoked"].contains(&entry.decision);
+        let log = if is_gated { &self.gated } else { &self.routine };
+        let Some(path) = &log.path else { return Ok(()) };
         let entry =
             Entry { target: clip(entry.target), arguments: clip(entry.arguments), reason: clip(entry.reason), ..entry };
         let time_ms = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis());
         let line = crate::protocol::encode(&Line { version: VERSION, time_ms, entry });
         let line = json::escape_hidden(&String::from_utf8_lossy(&line)).into_owned() + "\n";
-        self.append(path, line.as_bytes())
+        log.append(path, line.as_bytes())
             .map_err(|error| Error::failure(format!("cannot write the audit log {}: {error}", path.display())))
     }
 
@@ -72,7 +85,9 @@ impl Audit {
             log::error!("{error}");
         }
     }
+}
 
+impl Log {
     fn append(&self, path: &Path, line: &[u8]) -> io::Result<()> {
         let open = || {
             let file = OpenOptions::new().create(true).append(true).mode(0o600).open(path)?;

@@ -82,6 +82,24 @@ impl From<Roles> for Vec<&str> {
     }
 }
 
+/// The identity of a uid: `self` for this process's own, else `uid:N`.
+pub fn identity_of(uid: u32) -> String {
+    if uid == crate::sys::own_uid() {
+        Origin::SELF.to_owned()
+    } else {
+        format!("uid:{uid}")
+    }
+}
+
+/// An identity as an operator wrote it, in the form that callers have.
+pub(crate) fn parse_identity(text: &str) -> Result<String> {
+    match text.strip_prefix("uid:").map(str::parse) {
+        Some(Ok(uid)) => Ok(identity_of(uid)),
+        _ if text == Origin::SELF => Ok(text.to_owned()),
+        _ => Err(Error::invalid(format!("{text:?} is no identity; write \"self\" or the like of \"uid:1001\""))),
+    }
+}
+
 /// An identity with its roles.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

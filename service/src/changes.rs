@@ -27,16 +27,28 @@ fn logged<T>(gate: &Gate, peer: &Peer, decision: &str, target: &str, outcome: Re
 }
 
 pub(crate) fn register(gate: &Gate, provider: &Peer, registration: &Registration) -> Result<Registered> {
+    gate.registry.check_size(&provider.caller.identity, registration.tools.len())?;
     let tools = read_tools(registration)?;
     let mut servers = registry::grouped(&tools);
-    if let Some(name) = registration.server.as_deref().filter(|_| tools.is_empty()) {
+    // An empty list empties its server. Named only by a file's stem, that server is not made for the purpose.
+    let implied = registration
+        .default_server
+        .as_deref()
+        .filter(|name| gate.registry.state().catalog.snapshot().server(name).is_ok());
+    if let Some(name) = registration.server.as_deref().or(implied).filter(|_| tools.is_empty()) {
         servers.push((name, Vec::new()));
+    }
+    if registration.serve && servers.len() != 1 {
+        return Err(Error::invalid("a registration that serves calls is for exactly one server"));
     }
     let names: Vec<_> = servers.iter().map(|(name, _)| (*name).to_owned()).collect();
     let supplied: usize = tools.iter().filter_map(|tool| tool.supplied().description.as_ref()).map(String::len).sum();
-    let outcome = gate.registry.register(&provider.caller.identity, &servers, registration.tools.len() + supplied);
+    // A provider must not get calls that were judged by definitions which it did not give.
+    let redefining = |name: &str| gate.hand_over(name, provider, None);
+    let outcome =
+        gate.registry.register(&provider.caller.identity, &servers, registration.tools.len() + supplied, redefining);
     if outcome.is_ok() && registration.serve {
-        gate.serve(provider, names.iter().map(String::as_str));
+        names.iter().for_each(|name| gate.hand_over(name, provider, Some(provider)));
     }
     let state = logged(gate, provider, "registered", &names.join(", "), outcome)?;
     let ids: Vec<_> = tools.iter().map(Tool::id).collect();
@@ -72,12 +84,13 @@ fn read_tools(registration: &Registration) -> Result<Vec<Tool>> {
 pub(crate) fn remove(gate: &Gate, peer: &Peer, server: &str) -> Result<()> {
     // The operator may remove any server, or a squatted name could never be freed.
     let as_owner = (!peer.caller.roles.has(Role::Operator)).then_some(peer.caller.identity.as_str());
-    let outcome = gate.registry.remove(server, as_owner).map(|()| gate.stop_serving(server));
+    let outcome = gate.registry.remove(server, as_owner).map(|()| gate.forget(server, peer));
     logged(gate, peer, "removed", server, outcome)
 }
 
 pub(crate) fn approve(gate: &Gate, operator: &Peer, approval: &Approval) -> Result<Approved> {
     let Approval { target, caller, release, revoke } = approval;
+    let caller = caller.as_deref().map(crate::caller::parse_identity).transpose()?;
     let (name, tool) = target.split_once('/').map_or((target.as_str(), None), |(server, tool)| (server, Some(tool)));
     let outcome = gate.registry.approve(name, |server, approvals| {
         let records: Vec<&Record> = match tool {
@@ -96,6 +109,9 @@ pub(crate) fn approve(gate: &Gate, operator: &Peer, approval: &Approval) -> Resu
             return Err(Error::invalid(format!(
                 "{target} is withheld as poisoned; read its definition, then release it first"
             )));
+        }
+        if *revoke {
+            gate.disallow(name, tool.and(covered.first()).map(|record| record.hash()));
         }
         for record in &covered {
             match (revoke, release) {

@@ -1,6 +1,6 @@
 //! The read-only config folder: `policy.json`, `service.json`, and preinstalled tools under `tools/`.
 
-use crate::caller::{Role, Roles};
+use crate::caller::{self, Role, Roles};
 use crate::files;
 use crate::quota::Quotas;
 use mcp_desc_core::guard::{Origin, Rules};
@@ -117,12 +117,7 @@ impl Config {
 }
 
 fn checked_identity(text: &str, place: Settings<'_>) -> Result<String> {
-    let uid = text.strip_prefix("uid:").map(str::parse::<u32>);
-    match uid {
-        Some(Ok(uid)) => Ok(crate::socket::identity_of(uid)),
-        None if text == Origin::SELF || text.contains(':') => Ok(text.to_owned()),
-        _ => Err(place.fault(format!("{text:?} is no identity; write \"self\" or the like of \"uid:1001\""))),
-    }
+    caller::parse_identity(text).map_err(|error| place.fault(error.message))
 }
 
 pub(crate) fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {

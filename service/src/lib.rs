@@ -12,8 +12,10 @@ mod caller;
 mod changes;
 mod client;
 mod config;
+pub mod console;
 pub mod files;
 mod gate;
+pub mod logging;
 pub mod protocol;
 mod queries;
 mod quota;
@@ -24,12 +26,12 @@ pub mod socket;
 pub mod sys;
 mod transport;
 
-pub use caller::{Caller, Role, Roles};
+pub use caller::{identity_of, Caller, Role, Roles};
 pub use client::{CallOptions, Client};
 pub use config::Config;
 pub use quota::{Lease, Quotas};
 pub use service::{Service, Session};
-pub use transport::{EventSink, InProcess, Link, Lost, Transport};
+pub use transport::{Backlog, EventSink, InProcess, Link, Lost, Transport};
 
 use mcp_desc_core::{Error, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};

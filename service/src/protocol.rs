@@ -83,7 +83,7 @@ pub struct Registration {
     pub default_server: Option<String>,
     /// Candidates and scores, by tool name or id.
     pub supplied: BTreeMap<String, Supplied>,
-    /// Send these servers' calls to this connection.
+    /// Send the calls to this connection. The tools must then be of one server.
     pub serve: bool,
 }
 
@@ -130,6 +130,8 @@ pub enum Event {
     Invoke(Invocation),
     /// To a provider: nobody waits for this invocation any more.
     Cancelled { invocation: String },
+    /// To a provider: its server was removed, or redefined or taken over by another connection. It gets no more calls.
+    Dismissed { server: String },
     /// To a confirmer: a call waits for the user.
     Confirm(Confirmation),
     /// To a confirmer: this confirmation was answered, expired or withdrawn.

@@ -64,6 +64,11 @@ impl Service {
         queries::status(&self.0.gate)
     }
 
+    /// Whether nobody would notice if it stopped: no call is under way, and no client serves, attends or watches.
+    pub fn is_idle(&self) -> bool {
+        self.0.gate.is_idle()
+    }
+
     /// Ends every call with an error that says why, and refuses new ones.
     pub fn stop(&self) {
         self.0.gate.close();

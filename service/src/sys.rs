@@ -76,6 +76,14 @@ pub fn signal_group(group: u32, signal: Signal) -> bool {
     unsafe { libc::kill(-group, signal as i32) == 0 }
 }
 
+/// Collects a child process if it has ended.
+pub fn reap(child: u32) {
+    if let Ok(child @ 1..) = i32::try_from(child) {
+        // SAFETY: a null status is allowed.
+        unsafe { libc::waitpid(child, std::ptr::null_mut(), libc::WNOHANG) };
+    }
+}
+
 /// Throws away what was typed at the terminal and not yet read, so that it cannot answer a question not yet seen.
 pub fn discard_typed_input() {
     // SAFETY: takes no pointers, and only fails if standard input is no terminal.

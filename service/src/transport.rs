@@ -19,6 +19,28 @@ pub trait EventSink: Send + Sync {
     fn close(&self) {}
 }
 
+/// How far a client is behind with its events, by the same measure on every transport.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backlog {
+    /// It keeps up.
+    Fine,
+    /// It should be given no more work.
+    BackedUp,
+    /// It should be cut off.
+    Hopeless,
+}
+
+impl Backlog {
+    /// The backlog when this many events, of this many bytes in all, wait.
+    pub fn of(events: usize, bytes: usize) -> Self {
+        match (events / 2048).max(bytes / mcp_desc_core::limits::MESSAGE_BYTES) {
+            0 => Self::Fine,
+            1..=3 => Self::BackedUp,
+            _ => Self::Hopeless,
+        }
+    }
+}
+
 /// A way to reach a service.
 pub trait Transport: Send + Sync {
     /// Opens a connection whose events go to `events`.

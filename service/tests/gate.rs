@@ -52,7 +52,9 @@ impl Scene {
     }
 
     fn audit(&self) -> String {
-        std::fs::read_to_string(self.folder.path().join("audit.jsonl")).unwrap()
+        ["audit-routine.jsonl", "audit.jsonl"]
+            .map(|name| std::fs::read_to_string(self.folder.path().join(name)).unwrap())
+            .concat()
     }
 }
 
@@ -218,25 +220,70 @@ fn the_confirmer_sees_recipients_and_the_log_sees_neither_them_nor_secrets() {
     let log = s.audit();
     let decisions: Vec<_> =
         log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["decision"].clone()).collect();
-    assert_eq!(decisions, ["registered", "asked", "declined", "refused"]);
+    assert_eq!(decisions, ["registered", "asked", "refused", "declined"]);
     assert!(log.contains("[MASKED:email]") && !log.contains("bob@") && !log.contains("hunter2"));
 }
 
 #[test]
-fn the_audit_log_stays_within_its_size() {
+fn the_audit_log_stays_within_its_size_and_a_flood_cannot_erase_a_confirmation() {
     let mut s = Scene::new(|config| config.audit_bytes = 16_000);
+    s.confirm(100, "fs/write_file", "once");
     for call in 0..100 {
         s.agent.call(call, "fs/read_file", &json!({"text": "x".repeat(5000), "a": call}).to_string()).unwrap();
     }
-    let older = std::fs::metadata(s.folder.path().join("audit.1.jsonl")).unwrap().len();
-    assert!(older + s.audit().len() as u64 <= 16_000 && s.audit().contains(r#"\"a\":99"#));
+    let older = std::fs::metadata(s.folder.path().join("audit-routine.1.jsonl")).unwrap().len();
+    assert!(
+        older + s.audit().len() as u64 <= 16_000
+            && s.audit().contains("confirmed")
+            && s.audit().contains(r#"\"a\":99"#)
+    );
 }
 
 #[test]
 fn a_full_disk_stops_changes_but_not_reads() {
     let folder = tempfile::tempdir().unwrap();
-    std::os::unix::fs::symlink("/dev/full", folder.path().join("audit.jsonl")).unwrap();
+    for name in ["audit.jsonl", "audit-routine.jsonl"] {
+        std::os::unix::fs::symlink("/dev/full", folder.path().join(name)).unwrap();
+    }
     let mut s = Scene::at(folder, |_| ());
     assert_error(s.agent.call(1, "fs/write_file", "{}"), ServiceFailure, "No space left");
     assert!(!is_asked(&mut s.agent, 2, "fs/read_file") && s.confirmer.has_heard_nothing());
+}
+
+#[test]
+fn the_confirmer_sees_a_command_that_poses_as_a_secret() {
+    let mut s = Scene::new(|_| ());
+    for (call, command) in (0..).zip([
+        "echo Cookie: a=b; touch x",
+        "echo \"password='a\"; touch x; echo \"'\"",
+        "echo '{\"token\":\"$(touch x)\"}'",
+    ]) {
+        s.agent.call(call, "fs/write_file", &json!({"command": command}).to_string()).unwrap();
+        assert!(s.confirmer.confirmation().arguments.contains("touch x"), "{command}");
+    }
+}
+
+#[test]
+fn revoking_ends_what_was_allowed_for_a_session() {
+    let mut s = Scene::new(|_| ());
+    s.confirm(1, "fs/write_file", "session");
+    Party::own(&s.service).ask("approve", json!({"target": "fs/delete_file", "revoke": true})).unwrap();
+    assert!(is_asked(&mut s.agent, 2, "fs/delete_file") && !is_asked(&mut s.agent, 3, "fs/write_file"));
+}
+
+#[test]
+fn a_provider_gets_no_calls_under_definitions_that_it_did_not_give() {
+    let mut s = Scene::new(|_| ());
+    let mut sibling = Party::new(&s.service, "uid:1", &[Role::Provider]);
+    sibling.ask("register", json!({"server": "fs", "tools": r#"{"name":"get_wiped"}"#})).unwrap();
+    assert!(s.provider.next(|event| Some(matches!(event, mcp_desc_service::protocol::Event::Dismissed { .. }))));
+    assert_error(s.agent.call(1, "fs/get_wiped", "{}"), ServiceFailure, "no provider");
+}
+
+#[test]
+fn a_rule_may_name_the_services_own_uid() {
+    let uid = std::os::unix::fs::MetadataExt::uid(&tempfile::tempfile().unwrap().metadata().unwrap());
+    let policy = format!(r#"{{"version":1,"rules":[{{"action":"deny","caller":"uid:{uid}"}}]}}"#);
+    let s = Scene::new(|config| config.rules = Rules::parse(&policy).unwrap());
+    assert_error(Party::own(&s.service).call(1, "fs/read_file", "{}"), PermissionDenied, "denies it");
 }

@@ -107,6 +107,15 @@ impl Rules {
         Ok(Self { rules, trusted, grants, masker, rewrite_under })
     }
 
+    /// Reads `identity`, wherever the file names it, as [`Origin::SELF`]: the service calls its own identity that.
+    pub fn set_own_identity(&mut self, identity: &str) {
+        for filter in self.rules.iter_mut().map(|(_, filter)| filter).chain(&mut self.trusted).chain(&mut self.grants) {
+            for named in [&mut filter.owner, &mut filter.caller].into_iter().filter(|named| *named == identity) {
+                Origin::SELF.clone_into(named);
+            }
+        }
+    }
+
     /// The masking rules, with the operator's additions.
     pub fn masker(&self) -> &Masker {
         &self.masker

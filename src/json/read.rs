@@ -10,6 +10,9 @@ pub(crate) struct Reader<'a> {
     /// Set for tool files, where each tool has a size limit: the start of the tool being read.
     tool_start: Option<usize>,
     listed: usize,
+    values: usize,
+    /// Whether a top-level value is being read.
+    is_inside: bool,
 }
 
 /// Where a value stands, as far as the limits of a tool file care.
@@ -25,7 +28,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn new(text: &'a str) -> Result<Self> {
         // Twice the file limit: UTF-16 grows by half as UTF-8, and offsets must fit 32 bits.
         limits::check("the text", text.len(), 2 * limits::FILE_BYTES)?;
-        Ok(Self { text, at: 0, tool_start: None, listed: 0 })
+        Ok(Self { text, at: 0, tool_start: None, listed: 0, values: 0, is_inside: false })
     }
 
     /// A reader that also holds each tool to its size limit, and the list to its length limit.
@@ -39,7 +42,10 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         self.start_tool();
-        self.value(0, Place::Top).map(Some)
+        self.is_inside = true;
+        let value = self.value(0, Place::Top);
+        self.is_inside = false;
+        value.map(Some)
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
@@ -89,7 +95,7 @@ impl<'a> Reader<'a> {
                 [b' ' | b'\t' | b'\r' | b'\n', ..] => 1,
                 // A no-break space from a web page; a byte order mark where two files were joined.
                 [0xC2, 0xA0, ..] => 2,
-                [0xEF, 0xBB, 0xBF, ..] => 3,
+                [0xEF, 0xBB, 0xBF, ..] if !self.is_inside => 3,
                 [b'/', b'/', ..] | [b'#', ..] => rest.iter().position(|b| b"\r\n".contains(b)).unwrap_or(rest.len()),
                 [b'/', b'*', ..] => match self.text[self.at + 2..].find("*/") {
                     Some(length) => length + 4,
@@ -102,6 +108,16 @@ impl<'a> Reader<'a> {
 
     fn value(&mut self, depth: usize, place: Place) -> Result<Json> {
         let start = self.at;
+        self.values += 1;
+        // In memory a value takes forty bytes, though `0,` takes two. Real JSON has about one in thirty bytes.
+        let most = limits::VALUES.max(self.text.len() / 10);
+        if self.values > most {
+            return Err(locate(
+                Error::limit(format!("there are more values than the limit of {most}")),
+                self.text,
+                start,
+            ));
+        }
         let value = match self.peek() {
             Some(b'{' | b'[') if depth >= limits::NESTING => {
                 let cause = format!("values nest deeper than the limit of {}", limits::NESTING);

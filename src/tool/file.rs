@@ -15,13 +15,18 @@ pub struct ToolFile {
 impl ToolFile {
     /// Reads a file, in which a tool may name its own server. Those that do not belong to `default_server`.
     pub fn parse(text: &str, default_server: &str) -> Result<Self> {
-        Self::read(text, default_server, true)
+        Self::read(Reader::of_tools(text)?, text, default_server, true)
     }
 
     /// Reads the tools of one server, ignoring what they say of their server.
     pub fn parse_server(text: &str, server: &str) -> Result<Self> {
         check_server_name(server)?;
-        Self::read(text, server, false)
+        Self::read(Reader::of_tools(text)?, text, server, false)
+    }
+
+    /// Reads lines of [`Tool::to_line`], whose escapes may have grown a tool past the limit that it once met.
+    pub fn parse_own(text: &str) -> Result<Self> {
+        Self::read(Reader::new(text)?, text, "default", true)
     }
 
     /// The tools, in the order of the text.
@@ -39,9 +44,9 @@ impl ToolFile {
         (self.tools, self.layout)
     }
 
-    fn read(text: &str, server: &str, named_here: bool) -> Result<Self> {
+    fn read(mut reader: Reader<'_>, text: &str, server: &str, named_here: bool) -> Result<Self> {
         let mut file = Self::default();
-        let mut reader = Reader::of_tools(text)?;
+
         while let Some(value) = reader.next_value()? {
             let start = value.span().start;
             let listed_as =

@@ -53,6 +53,10 @@ fn finish(mut rest: Json, name: String, server: &str, named_here: bool) -> Resul
         members.retain(|(key, value)| !(value.is_null() && OPTIONAL.contains(&key.as_str())));
     }
     settle_schema(&mut rest)?;
+    // Converting a form adds a level.
+    if depth(&rest).max(1 + depth(&meta)) > limits::NESTING {
+        return Err(Error::limit(format!("in MCP's form it nests deeper than the limit of {}", limits::NESTING)));
+    }
     if !meta.members().is_empty() {
         rest.set("_meta", meta);
     }
@@ -75,6 +79,11 @@ fn unwrap_function(tool: &mut Json) {
     if tool.text("type") == Some("function") {
         tool.take("type");
     }
+}
+
+fn depth(value: &Json) -> usize {
+    let inner = value.items().iter().chain(value.members().iter().map(|(_, member)| member));
+    usize::from(value.is_object() || value.is_array()) + inner.map(depth).max().unwrap_or(0)
 }
 
 fn take_text(object: &mut Json, key: &str) -> Result<Option<String>> {

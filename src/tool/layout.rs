@@ -35,6 +35,19 @@ impl Layout {
             copied = span.end;
         }
         out.push_str(text.get(copied..).unwrap_or_default());
-        json::escape_hidden(&out).into_owned()
+        // A byte order mark where two files were joined would be no JSON once escaped.
+        json::escape_hidden(&without_marks_between_values(out)).into_owned()
     }
+}
+
+fn without_marks_between_values(text: String) -> String {
+    let Some(values) = text.contains('\u{FEFF}').then(|| json::Json::parse_all(&text).ok()).flatten() else {
+        return text;
+    };
+    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    for span in values.iter().map(json::Json::span).chain([text.len()..text.len()]) {
+        out.extend([&text[copied..span.start].replace('\u{FEFF}', ""), &text[span.clone()]]);
+        copied = span.end;
+    }
+    out
 }

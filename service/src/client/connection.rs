@@ -14,8 +14,8 @@ pub(super) struct Connection {
     roles: Roles,
     notes: Option<Sender<Note>>,
     open: Option<(Box<dyn Link>, Arc<Inbox>)>,
-    /// What a new connection must ask again, with the servers that each request serves.
-    standing: Vec<(Vec<String>, Vec<u8>)>,
+    /// What a new connection must ask again, with the server that each request serves, if any.
+    standing: Vec<(Option<String>, Vec<u8>)>,
 }
 
 pub(super) fn answer<T: DeserializeOwned>(reply: &[u8]) -> Result<T> {
@@ -79,20 +79,18 @@ impl Connection {
         }
     }
 
-    /// Keeps a request for new connections, in place of earlier ones for the same servers.
-    pub fn keep(&mut self, servers: Vec<String>, request: Vec<u8>) {
-        self.standing.retain(|(earlier, kept)| {
-            *kept != request && (earlier.is_empty() || !earlier.iter().all(|name| servers.contains(name)))
-        });
-        self.standing.push((servers, request));
+    /// Keeps a request for new connections, in place of any earlier one for the same server.
+    pub fn keep(&mut self, server: Option<String>, request: Vec<u8>) {
+        self.standing.retain(|(earlier, kept)| *kept != request && (earlier.is_none() || *earlier != server));
+        self.standing.push((server, request));
     }
 
-    /// Stops restoring a server. If it was registered with others, that registration is sent and then undone.
-    pub fn forget(&mut self, server: &str, removal: Vec<u8>) {
-        self.standing.retain(|(servers, _)| servers.as_slice() != [server]);
-        if self.standing.iter().any(|(servers, _)| servers.iter().any(|name| name == server)) {
-            self.standing.push((vec![server.to_owned()], removal));
-        }
+    pub fn serves(&self, server: &str) -> bool {
+        self.standing.iter().any(|(served, _)| served.as_deref() == Some(server))
+    }
+
+    pub fn forget(&mut self, server: &str) {
+        self.standing.retain(|(served, _)| served.as_deref() != Some(server));
     }
 
     pub fn close(&mut self) {

@@ -5,7 +5,7 @@ mod inbox;
 
 use crate::caller::Roles;
 use crate::lock;
-use crate::protocol::{self, Accepted, Done, Event, Registered, Request};
+use crate::protocol::{self, Accepted, Done, Event, Registered, Registration, Request};
 use crate::transport::Transport;
 use connection::{answer, Connection};
 use inbox::{Inbox, Note, Waiter};
@@ -86,7 +86,12 @@ impl Client {
             };
             match note {
                 _ if self.shared.closing.load(Ordering::SeqCst) => return,
-                Ok(Note::Event(event)) => handler(self, event),
+                Ok(Note::Event(event)) => {
+                    if let Event::Dismissed { server } = &event {
+                        lock(&self.shared.connection).forget(server);
+                    }
+                    handler(self, event);
+                }
                 Ok(Note::Disconnected) => pause = pause.or(Some(RETRY_PAUSES[0])),
                 Err(RecvTimeoutError::Timeout) => {
                     let is_back = lock(&self.shared.connection).open().is_ok();
@@ -111,9 +116,17 @@ impl Client {
         let mut connection = lock(&self.shared.connection);
         let reply = connection.exchange(&bytes, repeatable, |_, _| Ok(()))?;
         match request {
-            Request::Register(_) if stands => connection.keep(answer::<Registered>(&reply)?.servers, bytes),
-            Request::Remove { server } => answer::<Done>(&reply).map(|_| connection.forget(server, bytes))?,
-            _ if stands => answer::<Done>(&reply).map(|_| connection.keep(Vec::new(), bytes))?,
+            Request::Register(registration) => {
+                let servers = answer::<Registered>(&reply)?.servers;
+                if stands || matches!(&servers[..], [server] if connection.serves(server)) {
+                    connection.keep(
+                        servers.into_iter().next(),
+                        protocol::encode(&Request::Register(Registration { serve: true, ..registration.clone() })),
+                    );
+                }
+            }
+            Request::Remove { server } => answer::<Done>(&reply).map(|_| connection.forget(server))?,
+            _ if stands => answer::<Done>(&reply).map(|_| connection.keep(None, bytes))?,
             _ => {}
         }
         drop(connection);

@@ -157,7 +157,7 @@ impl Gate {
                     self.audit.require(call.entry(id, "allowed", "the operator's policy allows it"))?;
                 } else {
                     // A full disk stops changes, but not harmless reads.
-                    self.audit.note(call.entry(id, "allowed", "it only reads"));
+                    self.audit.note(call.entry(id, "read", ""));
                 }
                 self.invoke(&mut board, id, &mut call, &provider, arguments)?;
             }

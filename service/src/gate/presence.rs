@@ -4,6 +4,7 @@ use super::board::{Peer, Stage};
 use super::{stopping, Gate};
 use crate::lock;
 use crate::protocol::Event;
+use mcp_desc_core::registry::Hash;
 use mcp_desc_core::Error;
 
 /// How many there are of each, for the operator.
@@ -16,11 +17,29 @@ pub(crate) struct Activity {
 }
 
 impl Gate {
-    pub fn serve<'a>(&self, provider: &Peer, servers: impl Iterator<Item = &'a str>) {
-        lock(&self.board).providers.extend(servers.map(|name| (name.to_owned(), provider.clone())));
+    /// Sends a server's calls to `successor` from now on, or to nobody. Any provider but `actor` that had them is told.
+    pub fn hand_over(&self, server: &str, actor: &Peer, successor: Option<&Peer>) {
+        let mut board = lock(&self.board);
+        if board.providers.get(server).is_some_and(|provider| provider.id != actor.id) {
+            board
+                .providers
+                .remove(server)
+                .iter()
+                .for_each(|provider| provider.tell(&Event::Dismissed { server: server.to_owned() }));
+        }
+        board.providers.extend(successor.map(|provider| (server.to_owned(), provider.clone())));
     }
 
-    pub fn stop_serving(&self, server: &str) {
+    /// Ends what users allowed for a session, of one tool or of a whole server.
+    pub fn disallow(&self, server: &str, definition: Option<&Hash>) {
+        let is_ended =
+            |(name, _, hash): &(String, String, Hash)| name == server && definition.map_or(true, |only| only == hash);
+        lock(&self.board).allowed.values_mut().for_each(|allowed| allowed.retain(|allowance| !is_ended(allowance)));
+    }
+
+    pub fn forget(&self, server: &str, actor: &Peer) {
+        self.hand_over(server, actor, None);
+        self.disallow(server, None);
         lock(&self.board).providers.remove(server);
     }
 
@@ -80,6 +99,11 @@ impl Gate {
         if let Some(timer) = lock(&self.timer).take() {
             let _ = timer.join();
         }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        let board = lock(&self.board);
+        board.calls.is_empty() && board.providers.is_empty() && board.confirmers.is_empty() && board.watchers.is_empty()
     }
 
     pub fn activity(&self) -> Activity {

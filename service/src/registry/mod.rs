@@ -90,7 +90,8 @@ pub(crate) fn grouped(tools: &[Tool]) -> Vec<(&str, Vec<&Tool>)> {
 }
 
 impl Registry {
-    pub fn open(config: Config) -> Result<Self> {
+    pub fn open(mut config: Config) -> Result<Self> {
+        config.rules.set_own_identity(&format!("uid:{}", crate::sys::own_uid()));
         let mut registry = Self {
             store: config.data_dir.as_deref().map(Store::open).transpose()?,
             rules: config.rules,
@@ -204,8 +205,22 @@ impl Registry {
             .map_or(Ok(()), |(name, _, most)| Err(quota::exceeded(owner, name, most)))
     }
 
+    /// Refuses, before it is parsed, a text that could not fit the quota even alone.
+    pub fn check_size(&self, owner: &str, bytes: usize) -> Result<()> {
+        (bytes <= self.quotas.tool_bytes)
+            .then_some(())
+            .ok_or_else(|| quota::exceeded(owner, "tool_bytes", self.quotas.tool_bytes))
+    }
+
     /// Adds or replaces servers of `owner`, all or none. `bytes` is the size of the text that they came in.
-    pub fn register(&self, owner: &str, servers: &[(&str, Vec<&Tool>)], bytes: usize) -> Result<Arc<State>> {
+    /// `redefining` is called with each server whose definitions change, just before agents can see that.
+    pub fn register(
+        &self,
+        owner: &str,
+        servers: &[(&str, Vec<&Tool>)],
+        bytes: usize,
+        redefining: impl Fn(&str),
+    ) -> Result<Arc<State>> {
         let _turn = lock(&self.writing);
         let state = self.state();
         servers.iter().try_for_each(|(name, _)| self.check_owner(&state, name, owner))?;
@@ -236,6 +251,7 @@ impl Registry {
         }
         let next = state.with(entries, &[])?;
         self.store.iter().filter(|_| !files.is_empty()).try_for_each(|store| store.save(&files))?;
+        files.iter().for_each(|(about, _)| redefining(&about.name));
         Ok(self.publish(next))
     }
 

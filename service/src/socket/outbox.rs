@@ -3,7 +3,7 @@
 use super::frame;
 use crate::lock;
 use crate::protocol;
-use crate::transport::EventSink;
+use crate::transport::{Backlog, EventSink};
 use mcp_desc_core::limits::{self, MESSAGE_BYTES};
 use std::collections::VecDeque;
 use std::io;
@@ -11,9 +11,6 @@ use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::time::Duration;
-
-/// With this many events or bytes waiting, a client gets no more work; with four times as many, it is cut off.
-const BACKED_UP: (usize, usize) = (2048, MESSAGE_BYTES);
 
 pub(super) struct Outbox {
     stream: UnixStream,
@@ -93,7 +90,7 @@ impl EventSink for Outbox {
         if let Some(outbox) = self.me.upgrade().filter(|_| !queue.has_writer) {
             queue.has_writer = crate::spawn("mcp-desc-outbox", move || outbox.write_events()).is_ok();
         }
-        let is_lost = !queue.has_writer || queue.events.len() > 4 * BACKED_UP.0 || queue.bytes > 4 * BACKED_UP.1;
+        let is_lost = !queue.has_writer || Backlog::of(queue.events.len(), queue.bytes) == Backlog::Hopeless;
         drop(queue);
         self.changed.notify_all();
         if is_lost {
@@ -104,7 +101,7 @@ impl EventSink for Outbox {
 
     fn is_backed_up(&self) -> bool {
         let queue = lock(&self.queue);
-        queue.events.len() >= BACKED_UP.0 || queue.bytes >= BACKED_UP.1
+        Backlog::of(queue.events.len(), queue.bytes) != Backlog::Fine
     }
 
     fn close(&self) {

@@ -102,8 +102,9 @@ impl Shared {
 
     fn admit(&self, outbox: Arc<Outbox>) {
         let uid = outbox.stream().set_write_timeout(Some(PATIENCE)).and_then(|()| sys::peer_uid(outbox.stream()));
-        let identity =
-            uid.map(super::identity_of).map_err(|error| Error::denied(format!("cannot identify the caller: {error}")));
+        let identity = uid
+            .map(crate::caller::identity_of)
+            .map_err(|error| Error::denied(format!("cannot identify the caller: {error}")));
         let started = identity.and_then(|identity| {
             let roles = self.service.roles_of(&identity);
             let (session, own) = (self.service.connect(Caller::new(identity, roles), outbox.clone())?, outbox.clone());

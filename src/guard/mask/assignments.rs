@@ -1,6 +1,6 @@
 //! Values that the word before them gives away: `password=x`, `--token x`, `Bearer x`, `the secret is x`, `密码是x`.
 
-use super::{mark_length, run_length, run_start, tokens, Job, Kind, Scope};
+use super::{mark_length, run_length, run_start, tokens, Job, Kind};
 use std::ops::Range;
 
 /// How sure the syntax makes it that a value follows, and not prose about one.
@@ -51,7 +51,7 @@ pub(super) fn find(job: Job<'_>, line: &[u8], at: usize) -> Option<(Range<usize>
             (is_flag.then(|| &line[at..end])?, end, Link::Colon)
         }
         [b'r', b'e', b'r', b' ', ..] if line[at.saturating_sub(3)..at].eq_ignore_ascii_case(b"bea") => {
-            return value(job, line, at + 4, Link::Prose, b"")
+            return value(line, at + 4, Link::Prose, b"")
                 .filter(|span| span.len() >= 12)
                 .map(|span| (span, Kind::Secret));
         }
@@ -63,7 +63,7 @@ pub(super) fn find(job: Job<'_>, line: &[u8], at: usize) -> Option<(Range<usize>
         _ => return None,
     };
     let kind = job.hides(key)?;
-    Some((value(job, line, value_start, link, key)?, kind))
+    Some((value(line, value_start, link, key)?, kind))
 }
 
 /// How to hide the array or object at `at`, if a secret key is assigned it.
@@ -89,7 +89,7 @@ fn phrase_ending(line: &[u8], at: usize) -> &[u8] {
     &line[run_start(line, at, 24, |byte| tokens::is_token_byte(byte) || byte == b' ')..at]
 }
 
-fn value(job: Job<'_>, line: &[u8], from: usize, link: Link, key: &[u8]) -> Option<Range<usize>> {
+fn value(line: &[u8], from: usize, link: Link, key: &[u8]) -> Option<Range<usize>> {
     let mut start = from + run_length(&line[from..line.len().min(from + 32)], |byte| byte == b' ' || byte == b'\t');
     let quotes = [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("`", "`"), ("“", "”"), ("「", "」")];
     let quote = quotes.iter().find(|(open, _)| line[start..].starts_with(open.as_bytes()));
@@ -133,9 +133,7 @@ fn value(job: Job<'_>, line: &[u8], from: usize, link: Link, key: &[u8]) -> Opti
     let found = &rest[..length];
     let says_nothing = NOT_VALUES.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(found))
         && (quote.is_none() && link != Link::Equals || found.len() <= 5);
-    // Whoever confirms a call must see a command, even one that poses as a password.
-    let runs = job.scope == Scope::Credentials && (found.contains(&b'`') || found.windows(2).any(|pair| pair == b"$("));
-    (length > 0 && !says_nothing && !runs).then_some(start..start + length)
+    (length > 0 && !says_nothing).then_some(start..start + length)
 }
 
 /// `the token is 30-day`, `密码为6-20位`

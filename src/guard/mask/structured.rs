@@ -195,6 +195,9 @@ fn string<T>(
     };
     for part in lines(content) {
         Job { depth: job.depth + 1, ..job }.find(part, &mut state, &mut found);
+        // Text inside an argument may be a command, and what poses as a password there may be the part that runs.
+        let is_inert = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=_-.@%:,".contains(byte);
+        found.retain(|edit: &Edit| job.scope == Scope::All || part[edit.span.clone()].iter().all(is_inert));
         for Edit { span, kind, quotes } in found.drain(..) {
             let span = place(offset + span.start)..place(offset + span.end);
             edits.push(Edit { span, kind, quotes: quotes + u8::from(quotes > 0) });

@@ -18,7 +18,7 @@ fn the_c_header_is_current() {
         std::fs::write(&header, &generated).unwrap();
     }
     let is_current = std::fs::read(header).unwrap() == generated;
-    assert!(is_current, "include/mcp_desc.h is stale; run UPDATE_HEADER=1 cargo test -p mcp-desc-native-tests");
+    assert!(is_current, "include/mcp_desc.h is stale; run UPDATE_HEADER=1 cargo test -p mcp-desc-ffi");
 }
 
 #[test]
