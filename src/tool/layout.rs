@@ -45,7 +45,7 @@ fn without_marks_between_values(text: String) -> String {
         return text;
     };
     let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
-    for span in values.iter().map(json::Json::span).chain([text.len()..text.len()]) {
+    for span in values.iter().map(json::Json::span).chain(Some(text.len()..text.len())) {
         out.extend([&text[copied..span.start].replace('\u{FEFF}', ""), &text[span.clone()]]);
         copied = span.end;
     }

@@ -1,0 +1,111 @@
+//! One session's transactions: chunks out, chunks back, and another try when the shared buffer is full.
+
+use ipc::parcel::MsgParcel;
+use ipc::remote::RemoteObj;
+use mcp_desc_core::Error;
+use mcp_desc_service::{EventSink, Lost};
+use mcp_desc_wire::{self as wire, Outcome, Packet};
+use std::hash::{BuildHasher, Hasher};
+use std::time::{Duration, Instant};
+
+/// How long to keep trying a transaction that fails, and one that the service is too busy for.
+const PATIENCE: [Duration; 2] = [Duration::from_secs(20), Duration::from_secs(120)];
+const PAUSES: [Duration; 2] = [Duration::from_micros(500), Duration::from_millis(50)];
+
+pub(crate) struct Channel {
+    pub service: RemoteObj,
+    session: u64,
+}
+
+fn lost(cause: &str, maybe_delivered: bool) -> Lost {
+    Lost { error: Error::failure(format!("the connection to the service broke: {cause}")), maybe_delivered }
+}
+
+fn random() -> u64 {
+    std::collections::hash_map::RandomState::new().build_hasher().finish()
+}
+
+impl Channel {
+    pub fn new(service: RemoteObj) -> Self {
+        Self { service, session: random() }
+    }
+
+    fn try_once(&self, code: u32, packet: &Packet, bell: Option<&RemoteObj>) -> Option<Packet> {
+        let mut parcel = MsgParcel::new();
+        parcel.write_interface_token(wire::TOKEN).and_then(|()| packet.write(&mut parcel)).ok()?;
+        bell.map_or(Ok(()), |bell| parcel.write_remote(bell.clone())).ok()?;
+        Packet::read(&mut self.service.send_request(code, &mut parcel).ok()?)
+    }
+
+    /// The answer, which is `Done` or `Refused`.
+    pub fn transact(&self, code: u32, packet: Packet, bell: Option<&RemoteObj>) -> Result<Packet, Lost> {
+        let packet = Packet { session: self.session, ..packet };
+        let (start, mut pause, mut unanswered) = (Instant::now(), PAUSES[0], false);
+        // After a death, a transaction only says that it failed.
+        while !self.service.is_dead() {
+            let answer = self.try_once(code, &packet, bell);
+            let patience = PATIENCE[usize::from(answer.is_some())];
+            match answer {
+                Some(answer) if answer.outcome == Outcome::Gone => {
+                    return Err(lost("the session has ended", unanswered))
+                }
+                Some(answer) if answer.outcome != Outcome::Busy => return Ok(answer),
+                Some(_) => {}
+                None => unanswered = true,
+            }
+            if start.elapsed() > patience {
+                return Err(lost("it takes no requests", unanswered));
+            }
+            // Callers that failed together should not come back together.
+            std::thread::sleep(pause / 2 + pause * (random() % 100) as u32 / 100);
+            pause = (2 * pause).min(PAUSES[1]);
+        }
+        Err(lost("it has died", unanswered))
+    }
+
+    pub fn exchange(&self, number: u64, request: &[u8]) -> Result<Vec<u8>, Lost> {
+        let mut offset = 0;
+        loop {
+            let is_last = offset + wire::CHUNK >= request.len();
+            let sent = self.transact(wire::SEND, Packet { number, ..Packet::chunk(request, offset) }, None);
+            let answer = sent.map_err(|lost| Lost { maybe_delivered: lost.maybe_delivered && is_last, ..lost })?;
+            if answer.outcome == Outcome::Refused {
+                return Ok(answer.data);
+            } else if is_last {
+                let reply =
+                    self.rest_of(wire::FETCH, number, answer).map_err(|lost| Lost { maybe_delivered: true, ..lost })?;
+                if reply.len() > wire::CHUNK {
+                    let _ =
+                        self.transact(wire::FETCH, Packet { number, offset: reply.len(), ..Packet::default() }, None);
+                }
+                return Ok(reply);
+            }
+            offset += wire::CHUNK;
+        }
+    }
+
+    /// The whole of a message whose first chunk has come.
+    fn rest_of(&self, code: u32, number: u64, first: Packet) -> Result<Vec<u8>, Lost> {
+        let mut message = first.data;
+        while message.len() < first.total {
+            let next = self.transact(code, Packet { number, offset: message.len(), ..Packet::default() }, None)?;
+            if next.outcome != Outcome::Done || next.data.is_empty() {
+                return Err(lost("a message broke off", true));
+            }
+            message.extend(next.data);
+        }
+        Ok(message)
+    }
+
+    /// Fetches events from number `next` on, until none waits.
+    pub fn drain_events(&self, next: &mut u64, events: &dyn EventSink) -> Result<(), Lost> {
+        loop {
+            let first = self.transact(wire::POLL, Packet { number: *next, ..Packet::default() }, None)?;
+            if first.total == 0 {
+                return Ok(());
+            }
+            events.send(self.rest_of(wire::POLL, *next, first)?);
+            *next += 1;
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Events that wait for a client, and the one thread that rings clients' bells.
+
+use ipc::parcel::{MsgOption, MsgParcel};
+use ipc::remote::RemoteObj;
+use mcp_desc_service::{lock, spawn, Backlog, EventSink};
+use mcp_desc_wire::{self as wire, Outcome, Packet};
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+const RING_AGAIN: Duration = Duration::from_millis(50);
+
+pub(crate) struct Mailbox {
+    pub bell: RemoteObj,
+    me: Weak<Mailbox>,
+    ringer: Ringer,
+    queue: Mutex<Queue>,
+}
+
+#[derive(Default)]
+struct Queue {
+    events: VecDeque<Vec<u8>>,
+    bytes: usize,
+    /// How many events the client has acknowledged.
+    taken: u64,
+    /// The client has been rung, and has not yet found the queue empty.
+    rung: bool,
+    closed: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Ringer(Sender<Weak<Mailbox>>);
+
+impl Ringer {
+    /// Its thread ends with the last clone.
+    pub fn start() -> mcp_desc_core::Result<Self> {
+        let (sender, asked) = mpsc::channel::<Weak<Mailbox>>();
+        spawn("mcp-desc-ring", move || {
+            let mut due = Vec::new();
+            loop {
+                match if due.is_empty() {
+                    asked.recv().map_err(RecvTimeoutError::from)
+                } else {
+                    asked.recv_timeout(RING_AGAIN)
+                } {
+                    Ok(mailbox) if !due.iter().any(|other| mailbox.ptr_eq(other)) => due.push(mailbox),
+                    Err(RecvTimeoutError::Disconnected) => return,
+                    _ => {}
+                }
+                due.retain(|mailbox| mailbox.upgrade().is_some_and(|mailbox| !mailbox.ring()));
+            }
+        })?;
+        Ok(Self(sender))
+    }
+}
+
+impl Queue {
+    fn backlog(&self) -> Backlog {
+        Backlog::of(self.events.len(), self.bytes)
+    }
+}
+
+impl Mailbox {
+    pub fn new(bell: RemoteObj, ringer: Ringer) -> Arc<Self> {
+        Arc::new_cyclic(|me| Self { bell, me: me.clone(), ringer, queue: Mutex::default() })
+    }
+
+    /// One-way, so it cannot block. False if it should be tried again.
+    fn ring(&self) -> bool {
+        let (mut parcel, mut option) = (MsgParcel::new(), MsgOption::new());
+        option.set_async();
+        let sent = parcel
+            .write_interface_token(wire::TOKEN)
+            .and_then(|()| self.bell.send_request_ext(wire::RING, &mut parcel, option));
+        sent.is_ok() || self.bell.is_dead()
+    }
+
+    pub fn is_closed(&self) -> bool {
+        lock(&self.queue).closed
+    }
+
+    pub fn poll(&self, wanted: &Packet) -> Packet {
+        let mut queue = lock(&self.queue);
+        while queue.taken + 1 < wanted.number {
+            let Some(event) = queue.events.pop_front() else { break };
+            (queue.bytes, queue.taken) = (queue.bytes - event.len(), queue.taken + 1);
+        }
+        queue.rung = !queue.events.is_empty();
+        if queue.closed || queue.taken + 1 != wanted.number {
+            return Packet::only(Outcome::Gone);
+        }
+        queue.events.front().map(|event| Packet::chunk(event, wanted.offset)).unwrap_or_default()
+    }
+}
+
+impl EventSink for Mailbox {
+    fn send(&self, event: Vec<u8>) {
+        let mut queue = lock(&self.queue);
+        if queue.closed {
+            return;
+        }
+        queue.bytes += event.len();
+        queue.events.push_back(event);
+        if queue.backlog() == Backlog::Hopeless {
+            log::warn!("cut off a client that does not fetch its events");
+            *queue = Queue { closed: true, ..Queue::default() };
+        }
+        if !std::mem::replace(&mut queue.rung, true) {
+            let _ = self.ringer.0.send(self.me.clone());
+        }
+    }
+
+    fn is_backed_up(&self) -> bool {
+        let queue = lock(&self.queue);
+        queue.closed || queue.backlog() != Backlog::Fine
+    }
+}
