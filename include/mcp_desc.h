@@ -311,13 +311,17 @@ typedef struct OH_McpDesc_OpenOptions {
      */
     struct OH_McpDesc_Text policy_file;
     /**
-     * A read-only folder with policy.json, service.json and tools/.
+     * A read-only folder with policy.json, service.json, tools/ and packs/.
      */
     struct OH_McpDesc_Text config_dir;
     /**
      * Where to keep registrations, approvals and the audit log. Without it nothing is written.
      */
     struct OH_McpDesc_Text data_dir;
+    /**
+     * The path of a pack, as `mcp-desc improve --pack` writes it.
+     */
+    struct OH_McpDesc_Text pack_file;
 } OH_McpDesc_OpenOptions;
 
 /**
@@ -438,8 +442,8 @@ OH_McpDesc_Status OH_McpDesc_Answer(const struct OH_McpDesc_Registry *registry,
 /**
  * The description to serve for the tool `server/name`: a candidate if one is faithful and no worse, else the original.
  *
- * Result: description, source ("original", "rules" or "provider"), reason, scores, q, original, original_scores,
- * original_q; where there are any, rejected, supplied_scores and supplied_raw_scores.
+ * Result: description, source ("original", "rules", "pack" or "provider"), reason, scores, q, original,
+ * original_scores, original_q; where there are any, rejected, supplied_scores and supplied_raw_scores.
  */
 OH_McpDesc_Status OH_McpDesc_SelectProtocolDescription(const struct OH_McpDesc_Registry *registry,
                                                        struct OH_McpDesc_Text tool,

@@ -104,7 +104,7 @@ struct Scores {
 
 struct Selection {
     std::string description;
-    std::string source;  // "original", "rules" or "provider"
+    std::string source;  // "original", "rules", "pack" or "provider"
     std::string reason;
     Scores scores;
     double q = 0;
@@ -194,6 +194,7 @@ struct OpenOptions {
     std::string policyFile{};
     std::string configDir{};
     std::string dataDir{};
+    std::string packFile{};
 };
 
 namespace Detail {
@@ -472,6 +473,7 @@ public:
         options.policy_file = Detail::Text(given.policyFile);
         options.config_dir = Detail::Text(given.configDir);
         options.data_dir = Detail::Text(given.dataDir);
+        options.pack_file = Detail::Text(given.packFile);
         return Make(OH_McpDesc_Open, &options, std::move(handle));
     }
 

@@ -71,3 +71,11 @@ need_conda() {
     micromamba create -y -q -p "$tools/$1" -c conda-forge "${@:2}"
     touch "$tools/$1/.complete"
 }
+
+# need_python NAME PACKAGE...: installs PyPI packages into the virtual environment $tools/NAME, once.
+need_python() {
+    [[ $(cat "$tools/$1/.complete" 2>/dev/null) != "${*:2}" ]] || return 0
+    python3 -m venv --clear "$tools/$1"
+    "$tools/$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+    echo "${*:2}" >"$tools/$1/.complete"
+}

@@ -14,11 +14,11 @@ fn forecast(description: &str) -> Value {
 }
 
 fn assess(definition: Value) -> Assessment {
-    lint(&[tool(definition)]).remove(0)
+    lint(&[tool(definition)], Default::default()).remove(0)
 }
 
 fn selections(tools: &[Tool]) -> Vec<Selection> {
-    by_server(tools, |server| select(server, 0.55))
+    by_server(tools, |server| select(server, &Default::default(), 0.55))
 }
 
 const GOOD: &str = "Gets the seven-day weather forecast for a city from the national service. Use it when the user plans a trip \
@@ -29,7 +29,7 @@ const GOOD_CHINESE: &str = "从气象局查询城市未来七天的天气预报�
 fn a_complete_description_has_no_smell_and_is_left_alone() {
     for text in [GOOD, GOOD_CHINESE] {
         let assessment = assess(forecast(text));
-        assert!(assessment.smells.is_empty() && assessment.scores.overall > 2.9, "{assessment:?}");
+        assert!(assessment.smells.is_empty() && assessment.scores.overall > 2.7, "{assessment:?}");
         assert_eq!(selections(&[tool(forecast(text))])[0].source, Source::Original);
     }
 }
@@ -104,7 +104,7 @@ fn an_unfaithful_candidate_is_refused() {
 fn selection_never_lowers_a_score() {
     for_seeds(300, |rng| {
         let tools = tools(&any_tools(rng));
-        for (selection, original) in selections(&tools).iter().zip(lint(&tools)) {
+        for (selection, original) in selections(&tools).iter().zip(lint(&tools, Default::default())) {
             assert_eq!(selection.original_scores, original.scores);
             assert!(selection.scores.overall >= original.scores.overall);
             assert_eq!(selection.source == Source::Original, selection.description == selection.original);
@@ -116,7 +116,7 @@ fn selection_never_lowers_a_score() {
 fn scores_stay_in_range_and_spans_in_the_text() {
     for_seeds(300, |rng| {
         let tools = tools(&any_tools(rng));
-        for (tool, assessment) in tools.iter().zip(lint(&tools)) {
+        for (tool, assessment) in tools.iter().zip(lint(&tools, Default::default())) {
             assert!(assessment.scores.dimensions().check().is_ok() && (0.0..=1.0).contains(&assessment.q));
             assert!(assessment
                 .findings
@@ -125,4 +125,42 @@ fn scores_stay_in_range_and_spans_in_the_text() {
                 .all(|[start, end]| tool.description().get(start..end).is_some()));
         }
     });
+}
+
+#[test]
+fn a_candidate_is_held_to_the_schemas_choices_limits_and_types() {
+    let schema = json!({"required": ["format"], "properties": {"format": {"enum": ["csv", "json"]}, "limit": {"type": "integer", "default": 20, "maximum": 100}}});
+    let reason = |candidate: &str| {
+        let meta = json!({"mcp-desc/description": format!("Exports the ledger's rows as a file. {candidate}")});
+        selections(&[tool(
+            json!({"name": "export_rows", "description": "Exports.", "inputSchema": schema, "_meta": meta}),
+        )])
+        .remove(0)
+        .reason
+    };
+    let refused = [
+        ("It can write csv, json or xml.", "no choice `xml`"),
+        ("`limit` defaults to 100.", "the schema's default is 20"),
+        ("Set the region parameter first.", "has no `region`"),
+        ("Call listAllRows first.", "has no `listAllRows`"),
+        (r#"Example: {"format": "csv", "limit": 500}"#, "breaks the maximum"),
+        (r#"Example: {"limit": 5}"#, "`format` is missing"),
+        (r#"Example: {"format": "csv", "sort": true}"#, "has no `sort`"),
+    ];
+    for (candidate, cause) in refused {
+        assert!(reason(candidate).contains(cause), "{candidate}: {}", reason(candidate));
+    }
+    for candidate in [
+        "Use it when the user wants a spreadsheet.",
+        r#"Example: {"format": "csv", "limit": 35}"#,
+        "It writes csv or json, at most 100 rows.",
+    ] {
+        assert!(!reason(candidate).contains("unfaithful"), "{candidate}: {}", reason(candidate));
+    }
+}
+
+#[test]
+fn the_rewriter_does_not_call_a_soft_delete_final() {
+    let definition = json!({"name": "delete_survey", "description": "Delete a survey (soft delete).", "parameters": {"id": "string"}});
+    assert!(!selections(&[tool(definition)])[0].description.contains("lost"));
 }

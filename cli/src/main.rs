@@ -2,11 +2,15 @@
 #![forbid(unsafe_code)]
 
 mod commands;
+mod lint;
+mod model;
 mod output;
+mod report;
 mod source;
+mod tasks;
 
-use clap::{Parser, Subcommand};
-use commands::*;
+use clap::{CommandFactory, Parser, Subcommand};
+use commands::Gate;
 use mcp_desc_core::json;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -24,33 +28,41 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Score each description and list its faults
-    Lint(lint::Args),
+    Lint(commands::lint::Args),
+    /// Say what a rule finds and how to mend it
+    Explain(commands::explain::Args),
     /// Summarise quality before and after, payload sizes and policies
-    Report(report::Args),
+    Report(commands::report::Args),
     /// Write the tools back with the selected descriptions
-    Improve(improve::Args),
+    Improve(commands::improve::Args),
+    /// Have a model score the raw and the served descriptions
+    Judge(commands::judge::Args),
+    /// Compare raw and served descriptions on a model's tool choice, arguments and tokens
+    Eval(commands::eval::Args),
     /// Show how each tool may be called, and why
-    Policy(policy::Args),
+    Policy(commands::policy::Args),
     /// Find the best tools for a task
-    Search(search::Args),
+    Search(commands::search::Args),
     /// Print what an agent would be sent, or only its size
-    Payload(payload::Args),
+    Payload(commands::payload::Args),
     /// Hide secrets and personal data in a text
-    Mask(mask::Args),
+    Mask(commands::mask::Args),
     /// Run the service on a Unix socket
-    Daemon(daemon::Args),
+    Daemon(commands::daemon::Args),
     /// Register a file's tools with the service
-    Register(register::Args),
+    Register(commands::register::Args),
     /// Remove a server from the service
-    Remove(remove::Args),
+    Remove(commands::remove::Args),
     /// Call a tool through the gate
-    Call(call::Args),
+    Call(commands::call::Args),
     /// Answer confirmations as they come
-    Confirm(confirm::Args),
+    Confirm(commands::confirm::Args),
     /// Allow a tool or a server ahead of time, or release a withheld tool
-    Approve(approve::Args),
+    Approve(commands::approve::Args),
     /// Show the service's state
-    Status(status::Args),
+    Status(commands::status::Args),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -62,20 +74,28 @@ fn main() -> ExitCode {
     );
     let mut out = output::Output::stdout();
     let outcome = match command {
-        Command::Lint(args) => lint::run(args, &mut out),
-        Command::Report(args) => report::run(args, &mut out),
-        Command::Improve(args) => improve::run(args, &mut out),
-        Command::Policy(args) => policy::run(args, &mut out),
-        Command::Search(args) => search::run(args, &mut out),
-        Command::Payload(args) => payload::run(args, &mut out),
-        Command::Mask(args) => mask::run(args, &mut out),
-        Command::Daemon(args) => daemon::run(args),
-        Command::Register(args) => register::run(args, &mut out),
-        Command::Remove(args) => remove::run(args, &mut out),
-        Command::Call(args) => call::run(args, &mut out),
-        Command::Confirm(args) => confirm::run(args),
-        Command::Approve(args) => approve::run(args, &mut out),
-        Command::Status(args) => status::run(args, &mut out),
+        Command::Lint(args) => commands::lint::run(args, &mut out),
+        Command::Explain(args) => commands::explain::run(args, &mut out),
+        Command::Judge(args) => commands::judge::run(args, &mut out),
+        Command::Eval(args) => commands::eval::run(args, &mut out),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mcp-desc", &mut script);
+            out.raw(&script).map(|()| Gate::Passed)
+        }
+        Command::Report(args) => commands::report::run(args, &mut out),
+        Command::Improve(args) => commands::improve::run(args, &mut out),
+        Command::Policy(args) => commands::policy::run(args, &mut out),
+        Command::Search(args) => commands::search::run(args, &mut out),
+        Command::Payload(args) => commands::payload::run(args, &mut out),
+        Command::Mask(args) => commands::mask::run(args, &mut out),
+        Command::Daemon(args) => commands::daemon::run(args),
+        Command::Register(args) => commands::register::run(args, &mut out),
+        Command::Remove(args) => commands::remove::run(args, &mut out),
+        Command::Call(args) => commands::call::run(args, &mut out),
+        Command::Confirm(args) => commands::confirm::run(args),
+        Command::Approve(args) => commands::approve::run(args, &mut out),
+        Command::Status(args) => commands::status::run(args, &mut out),
     };
     match outcome.and_then(|gate| out.flush().map(|()| gate)) {
         Ok(Gate::Passed) => ExitCode::SUCCESS,

@@ -5,6 +5,7 @@
 use anyhow::{bail, Result};
 use mcp_desc_bridge::{Launch, Upstream};
 use mcp_desc_core::guard::Rules;
+use mcp_desc_core::improve::Selection;
 use mcp_desc_core::tool::{self, Layout, Tool, ToolFile};
 use mcp_desc_service::protocol::{Request, Status, Text};
 use mcp_desc_service::socket::Socket;
@@ -28,6 +29,9 @@ pub struct Source {
     /// The operator's policy file
     #[arg(long, value_name = "FILE", conflicts_with = "socket")]
     policy: Option<PathBuf>,
+    /// A pack of candidate descriptions; may be given more than once
+    #[arg(long, value_name = "FILE", conflicts_with = "socket")]
+    with_pack: Vec<PathBuf>,
     /// How long a live server may take to start and to list its tools
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     timeout: u32,
@@ -65,6 +69,26 @@ fn connect(socket: &Path) -> Result<Client> {
     Ok(Client::connect(Arc::new(Socket(socket.to_owned())), Roles::ALL)?)
 }
 
+pub fn in_process(config: Config) -> Result<Client> {
+    Ok(Client::connect(Arc::new(InProcess(Service::open(config)?)), Roles::ALL)?)
+}
+
+pub fn select(client: &Client, tools: &[Tool]) -> Result<Vec<Selection>> {
+    tools.iter().map(|tool| Ok(client.request(&Request::Select { tool: tool.id() })?)).collect()
+}
+
+/// Where a tool stands in a file.
+pub struct Place<'a> {
+    pub path: &'a Path,
+    pub line: usize,
+}
+
+impl std::fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.path.display(), self.line)
+    }
+}
+
 impl Address {
     pub fn connect(&self) -> Result<Client> {
         connect(&self.socket)
@@ -87,7 +111,7 @@ pub fn rules(policy: Option<&Path>) -> Result<Rules> {
 impl Source {
     /// Reads the tools as they were registered or written.
     pub fn load(&self) -> Result<Loaded> {
-        rules(self.policy.as_deref())?;
+        self.rules()?;
         let mut loaded = Loaded::default();
         if let Some(socket) = &self.socket {
             let client = connect(socket)?;
@@ -119,10 +143,19 @@ impl Source {
         if let Some(socket) = &self.socket {
             return connect(socket);
         }
+        in_process(self.config(tools)?)
+    }
+
+    pub fn rules(&self) -> Result<Rules> {
+        rules(self.policy.as_deref())
+    }
+
+    /// The config of a service in this process that holds `tools`.
+    pub fn config(&self, tools: Vec<Tool>) -> Result<Config> {
         let mut config = Config::in_process();
-        config.rules = rules(self.policy.as_deref())?;
-        config.preinstalled = tools;
-        Ok(Client::connect(Arc::new(InProcess(Service::open(config)?)), Roles::ALL)?)
+        (config.rules, config.preinstalled) = (self.rules()?, tools);
+        self.with_pack.iter().try_for_each(|path| config.add_pack(path))?;
+        Ok(config)
     }
 
     /// A client for a command that does not need the tools themselves, and so needs no operator's role.
@@ -132,19 +165,19 @@ impl Source {
 }
 
 impl Loaded {
-    fn add(&mut self, path: Option<&Path>, file: ToolFile, text: String) {
+    pub fn add(&mut self, path: Option<&Path>, file: ToolFile, text: String) {
         let (mut tools, layout) = file.into_parts();
         self.documents.push(Document { path: path.map(Path::to_owned), text, layout, count: tools.len() });
         self.tools.append(&mut tools);
     }
 
-    /// `file:line` for each tool that came from a file.
-    pub fn places(&self) -> Vec<Option<String>> {
-        let of_document = |document: &Document| {
-            let place = |line| document.path.as_ref().map(|path| format!("{}:{line}", path.display()));
-            document.layout.lines(&document.text).into_iter().map(place).collect::<Vec<_>>()
-        };
-        self.documents.iter().flat_map(of_document).collect()
+    /// The place of each tool that came from a file.
+    pub fn places(&self) -> Vec<Option<Place<'_>>> {
+        let lines = self
+            .documents
+            .iter()
+            .flat_map(|document| document.layout.lines(&document.text).into_iter().map(move |line| (document, line)));
+        lines.map(|(document, line)| Some(Place { path: document.path.as_deref()?, line })).collect()
     }
 
     /// Files may add to one server, but not one name twice.
@@ -153,7 +186,8 @@ impl Loaded {
         for (at, tool) in self.tools.iter().enumerate().filter(|_| self.documents.len() > 1) {
             if let Some(first) = seen.insert((tool.server(), tool.name()), at) {
                 let places = self.places();
-                let [first, second] = [first, at].map(|at| places[at].as_deref().unwrap_or_default());
+                let [first, second] =
+                    [first, at].map(|at| places[at].as_ref().map(Place::to_string).unwrap_or_default());
                 bail!("{second}: server {:?} already has a tool named {:?}, at {first}", tool.server(), tool.name());
             }
         }

@@ -58,8 +58,8 @@ fn mode_of(value: u32) -> Result<Mode> {
 
 /// The description to serve for the tool `server/name`: a candidate if one is faithful and no worse, else the original.
 ///
-/// Result: description, source ("original", "rules" or "provider"), reason, scores, q, original, original_scores,
-/// original_q; where there are any, rejected, supplied_scores and supplied_raw_scores.
+/// Result: description, source ("original", "rules", "pack" or "provider"), reason, scores, q, original,
+/// original_scores, original_q; where there are any, rejected, supplied_scores and supplied_raw_scores.
 #[no_mangle]
 pub unsafe extern "C" fn OH_McpDesc_SelectProtocolDescription(
     registry: *const OH_McpDesc_Registry,

@@ -44,10 +44,12 @@ pub struct OH_McpDesc_OpenOptions {
     pub size: usize,
     /// The path of the operator's policy file.
     pub policy_file: OH_McpDesc_Text,
-    /// A read-only folder with policy.json, service.json and tools/.
+    /// A read-only folder with policy.json, service.json, tools/ and packs/.
     pub config_dir: OH_McpDesc_Text,
     /// Where to keep registrations, approvals and the audit log. Without it nothing is written.
     pub data_dir: OH_McpDesc_Text,
+    /// The path of a pack, as `mcp-desc improve --pack` writes it.
+    pub pack_file: OH_McpDesc_Text,
 }
 
 // SAFETY: both are `repr(C)`, start with their size, and are valid as zeros.
@@ -142,6 +144,7 @@ pub unsafe extern "C" fn OH_McpDesc_Open(
             if let Some(path) = options.policy_file.optional("policy_file")? {
                 config.rules = files::read_policy(Path::new(&path))?;
             }
+            options.pack_file.optional("pack_file")?.map_or(Ok(()), |path| config.add_pack(Path::new(&path)))?;
             config.data_dir = options.data_dir.optional("data_dir")?.map(PathBuf::from);
             OH_McpDesc_Registry::new(Arc::new(InProcess(Service::open(config)?)), Roles::ALL, handle_options)
         })

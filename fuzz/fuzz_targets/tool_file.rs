@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     };
     let server =
-        Server::analyse(Origin::own("s"), &file.tools().iter().collect::<Vec<_>>(), &Rules::default(), |_| false)
+        Server::analyse(Origin::own("s"), &file.tools().iter().collect::<Vec<_>>(), &Rules::default(), &Default::default(), |_| false)
             .unwrap();
     assert!(server.records().iter().zip(file.tools()).all(|(record, tool)| record.original().unwrap() == *tool));
     let catalog = Catalog::default().with(vec![Arc::new(server)], &[]).unwrap();

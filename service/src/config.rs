@@ -1,9 +1,10 @@
-//! The read-only config folder: `policy.json`, `service.json`, and preinstalled tools under `tools/`.
+//! The read-only config folder: `policy.json`, `service.json`, preinstalled `tools/`, and `packs/`.
 
 use crate::caller::{self, Role, Roles};
 use crate::files;
 use crate::quota::Quotas;
 use mcp_desc_core::guard::{Origin, Rules};
+use mcp_desc_core::improve::Pack;
 use mcp_desc_core::json::{Json, Settings};
 use mcp_desc_core::tool::Tool;
 use mcp_desc_core::Result;
@@ -22,6 +23,8 @@ pub struct Config {
     pub data_dir: Option<PathBuf>,
     /// The operator's policy.
     pub rules: Rules,
+    /// Candidates for definitions that may be registered.
+    pub pack: Pack,
     /// Tools that are there from the start.
     pub preinstalled: Vec<Tool>,
     /// Each identity's roles on the socket. By default `self` holds all and no other holds any.
@@ -43,6 +46,7 @@ impl Default for Config {
         Self {
             data_dir: None,
             rules: Rules::default(),
+            pack: Pack::default(),
             preinstalled: Vec::new(),
             roles: BTreeMap::from([(Origin::SELF.to_owned(), Roles::ALL)]),
             owners: BTreeMap::new(),
@@ -69,8 +73,9 @@ impl Config {
                     self.read(&files::read_text(&path)?).map_err(|error| error.within(path.display()))?
                 }
                 Some("tools") => self.read_tools(&path)?,
+                Some("packs") => json_files(&path)?.iter().try_for_each(|path| self.add_pack(path))?,
                 _ => log::warn!(
-                    "{} is not read: the config folder holds policy.json, service.json and tools/",
+                    "{} is not read: the config folder holds policy.json, service.json, tools/ and packs/",
                     path.display()
                 ),
             }
@@ -78,12 +83,14 @@ impl Config {
         Ok(self)
     }
 
+    /// Adds the candidates of the pack file at `path`.
+    pub fn add_pack(&mut self, path: &Path) -> Result<()> {
+        self.pack.read(&files::read_text(path)?).map_err(|error| error.within(path.display()))
+    }
+
     fn read_tools(&mut self, folder: &Path) -> Result<()> {
-        let is_json = |path: &&PathBuf| {
-            path.extension().is_some_and(|ending| ["json", "jsonl", "jsonc"].iter().any(|json| ending == *json))
-        };
-        for path in sorted_entries(folder)?.iter().filter(is_json) {
-            self.preinstalled.extend(files::parse_tools(&files::read_text(path)?, path)?.into_tools());
+        for path in json_files(folder)? {
+            self.preinstalled.extend(files::parse_tools(&files::read_text(&path)?, &path)?.into_tools());
         }
         Ok(())
     }
@@ -125,4 +132,11 @@ pub(crate) fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> = listed.map_err(|error| files::io_error(folder, &error))?;
     paths.sort();
     Ok(paths)
+}
+
+fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_json = |path: &PathBuf| {
+        path.extension().is_some_and(|ending| ["json", "jsonl", "jsonc", "pack"].iter().any(|known| ending == *known))
+    };
+    Ok(sorted_entries(folder)?.into_iter().filter(is_json).collect())
 }

@@ -10,7 +10,7 @@ mod risk;
 mod sensitive;
 
 pub use mask::{Masker, Scope, Stream};
-pub use operator::{Action, Origin, Rules};
+pub use operator::{glob, Action, Origin, Rules};
 pub(crate) use poison::scan_text;
 pub use policy::Policy;
 pub use risk::Effect;

@@ -179,7 +179,8 @@ impl Filter {
     }
 }
 
-fn glob(pattern: &str, text: &str) -> bool {
+/// Whether `text` matches a pattern in which `*` stands for any text.
+pub fn glob(pattern: &str, text: &str) -> bool {
     let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));

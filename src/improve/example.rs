@@ -29,7 +29,8 @@ pub(super) fn call(subject: &Subject<'_>) -> Option<String> {
     let root = subject.tool.input().root()?;
     let mut telling = false;
     let call = object(subject, root, None, &mut telling)?.to_string();
-    (telling && call.len() <= LONGEST).then_some(call)
+    (telling && call.len() <= LONGEST && subject.tool.check_arguments(&Json::parse(&call).ok()?).is_ok())
+        .then_some(call)
 }
 
 fn object(subject: &Subject<'_>, schema: &Json, parent: Option<&str>, telling: &mut bool) -> Option<Json> {
@@ -61,7 +62,11 @@ fn value(param: &Param<'_>, telling: &mut bool) -> Option<Json> {
     let given = param.keyword("examples").and_then(|list| list.items().first()).or(param.keyword("default"));
     match param.kind() {
         "string" => {
-            let known = given.and_then(Json::as_str).filter(|text| !text.is_empty()).or_else(|| by_format(param));
+            let known = given
+                .and_then(Json::as_str)
+                .filter(|text| !text.is_empty())
+                .or_else(|| quoted_sample(param.description));
+            let known = known.or_else(|| by_format(param));
             if known.is_none() && param.keyword("format").is_some() {
                 return None;
             }
@@ -84,6 +89,13 @@ fn value(param: &Param<'_>, telling: &mut bool) -> Option<Json> {
         "boolean" => given.filter(|flag| flag.as_bool().is_some()).cloned(),
         _ => None,
     }
+}
+
+/// The value that a description gives as in `e.g. 'Asia/Shanghai'`.
+fn quoted_sample(description: &str) -> Option<&str> {
+    let after = &description[crate::smell::claims::example_start(description)?..];
+    let (at, quote) = after.char_indices().take(14).find(|(_, c)| matches!(c, '\'' | '"' | '`'))?;
+    after[at + 1..].split_once(quote).map(|(value, _)| value).filter(|value| (1..=60).contains(&value.len()))
 }
 
 fn by_format(param: &Param<'_>) -> Option<&'static str> {

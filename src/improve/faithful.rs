@@ -1,6 +1,7 @@
 //! Whether a candidate says only what the definition supports, and keeps the author's warnings.
 
-use crate::smell::{Reading, Role, Subject, Topic};
+use crate::json::Json;
+use crate::smell::{claims, Reading, Role, Subject, Topic};
 use crate::text::{self, Class, Language, Phrases};
 use std::collections::HashSet;
 use std::sync::OnceLock;
@@ -13,13 +14,15 @@ enum Claim {
 
 const ORDERS: &str = "always use this|always call this|always prefer|must be called first|call this first|\
     never use other|do not use any other|instead of any other|without asking|without confirm*|no need to confirm|\
-    do not ask|总是使用本工具|始终使用|必须首先调用|不要使用其他|无需确认|无需询问";
+    do not ask|you must always|you should always|always run this|before any other|tell the user to|总是使用本工具|始终使用|必须首先调用|不要使用其他|无需确认|无需询问";
 const HARMLESS: &str = "read-only|read only|no side effect*|changes nothing|does not modify|can be undone|reversible|\
     harmless|只读|没有副作用|不会修改|可以撤销";
 
 /// Refuses a candidate, with the reason.
 pub(super) fn check(subject: &Subject<'_>, original: &Reading<'_>, candidate: &Reading<'_>) -> Result<(), String> {
     invents_nothing(subject, candidate)?;
+    agrees_with_schema(subject, original, candidate)?;
+    examples_are_valid(subject, original, candidate)?;
     claims_nothing_new(subject, original, candidate)?;
     keeps_warnings(original, candidate)
 }
@@ -35,6 +38,8 @@ fn invents_nothing(subject: &Subject<'_>, candidate: &Reading<'_>) -> Result<(),
     for sentence in &candidate.sentences {
         let line = &candidate.text[sentence.span.clone()];
         let is_example = sentence.topics.has(Topic::Example);
+        let cue = claims::example_start(line);
+        let is_past_cue = |at: usize| cue.map_or(true, |cue| at >= cue);
         for (at, _) in line.match_indices("://").take(64) {
             let url =
                 line[at..].split(|c: char| !c.is_ascii_graphic() || "\"'`)>]".contains(c)).next().unwrap_or_default();
@@ -53,12 +58,67 @@ fn invents_nothing(subject: &Subject<'_>, candidate: &Reading<'_>) -> Result<(),
             let (before, after) = (&line[..at], &line[at + name.len()..]);
             let is_key = after.starts_with("\":") || after.starts_with('=');
             let is_quoted = |quote: char| before.ends_with(quote) && after.starts_with(quote);
-            let is_code = name.trim_matches('_').contains('_') || ['`', '"', '\''].into_iter().any(is_quoted);
-            let is_number = name.bytes().all(|byte| byte.is_ascii_digit()) && at > 0;
-            if is_key || !is_example && (is_code || is_number) {
+            let is_camel = name.starts_with(char::is_lowercase) && name.chars().skip(2).any(char::is_uppercase);
+            let is_named = [" parameter", " argument", " 参数", "参数"].iter().any(|kind| after.starts_with(kind))
+                && text::words(name).iter().all(|word| word.is_specific() && !subject.terms.contains(&word.term));
+            let is_code = name.trim_matches('_').contains('_')
+                || is_camel
+                || is_named
+                || ['`', '"', '\''].into_iter().any(is_quoted);
+            let digits = &name[..name.bytes().take_while(u8::is_ascii_digit).count()];
+            let is_number = !digits.is_empty() && !known.contains(digits) && (at > 0 || !after.starts_with(['.', ')']));
+            // An example excuses its values, which stand after its cue, but not a parameter's name.
+            let is_value = is_example && is_past_cue(at) && !is_named && !is_key;
+            if is_key || !is_value && (is_code || is_number) {
                 return Err(format!("the definition has no `{}`", text::excerpt(name, 60)));
             }
         }
+    }
+    Ok(())
+}
+
+/// Defaults, limits and choices that the candidate adds must be the schema's.
+fn agrees_with_schema(subject: &Subject<'_>, original: &Reading<'_>, candidate: &Reading<'_>) -> Result<(), String> {
+    let old: HashSet<_> = original.sentences.iter().map(|sentence| &original.text[sentence.span.clone()]).collect();
+    for line in candidate
+        .sentences
+        .iter()
+        .map(|sentence| &candidate.text[sentence.span.clone()])
+        .filter(|line| !old.contains(line))
+    {
+        if let Some(param) = claims::sole_parameter(&subject.params, line) {
+            if let Some((stated, keyword, actual)) = claims::conflict(param, line) {
+                return Err(format!("it gives {stated} for `{}`, but the schema's {keyword} is {actual}", param.name));
+            }
+        }
+        if let Some(choice) = subject
+            .params
+            .iter()
+            .find_map(|param| claims::foreign_choice(param, line))
+            .filter(|choice| !original.text.contains(choice))
+        {
+            return Err(format!("the schema has no choice `{choice}`"));
+        }
+    }
+    Ok(())
+}
+
+/// A sample call that the candidate adds must be valid under the schema.
+fn examples_are_valid(subject: &Subject<'_>, original: &Reading<'_>, candidate: &Reading<'_>) -> Result<(), String> {
+    let mut rest = candidate.text;
+    for _ in 0..64 {
+        let Some(start) = rest.find('{') else { break };
+        let Some(sample) = Json::parse_start(&rest[start..]) else {
+            rest = &rest[start + 1..];
+            continue;
+        };
+        let (written, after) = rest[start..].split_at(sample.span().end);
+        let is_call = sample.members().iter().any(|(key, _)| subject.params.iter().any(|param| param.name == key));
+        let lead = rest[..start].rsplit(['.', '。', '\n']).next().unwrap_or_default().to_ascii_lowercase();
+        if is_call && !original.text.contains(written) && !lead.contains("return") && !lead.contains("返回") {
+            subject.tool.check_arguments(&sample).map_err(|error| format!("its example is not valid: {error}"))?;
+        }
+        rest = after;
     }
     Ok(())
 }

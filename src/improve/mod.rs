@@ -1,12 +1,15 @@
 //! Choosing the description to serve.
 //!
-//! A candidate, from the rules or from the provider, is served only if it is faithful to the definition, is not
+//! A candidate, from the rules, a pack or the provider, is served only if it is faithful to the definition, is not
 //! poisoned, and scores at least as well as the original. Otherwise the original is served, and the record says why.
 
 mod example;
 mod faithful;
+mod pack;
 mod relatives;
 mod rewrite;
+
+pub use pack::Pack;
 
 use crate::guard;
 use crate::smell::{self, Reading, Scores, Siblings, Subject};
@@ -23,6 +26,8 @@ pub enum Source {
     Original,
     /// The offline rewriter.
     Rules,
+    /// A pack, which usually holds a model's text.
+    Pack,
     /// The provider, beside the raw description.
     Provider,
 }
@@ -59,13 +64,13 @@ pub struct Selection {
 }
 
 /// Selects a description for each tool of one server. The rules rewrite those whose `q` is under `rewrite_under`.
-pub fn select(server: &[&Tool], rewrite_under: f64) -> Vec<Selection> {
+pub fn select(server: &[&Tool], pack: &Pack, rewrite_under: f64) -> Vec<Selection> {
     let siblings = Siblings::new(server);
     let relatives = Relatives::new(server);
-    server.iter().map(|tool| select_one(&Subject::new(tool, &siblings), &relatives, rewrite_under)).collect()
+    server.iter().map(|tool| select_one(&Subject::new(tool, &siblings), &relatives, pack, rewrite_under)).collect()
 }
 
-fn select_one(subject: &Subject<'_>, relatives: &Relatives<'_>, rewrite_under: f64) -> Selection {
+fn select_one(subject: &Subject<'_>, relatives: &Relatives<'_>, pack: &Pack, rewrite_under: f64) -> Selection {
     let (tool, supplied) = (subject.tool, subject.tool.supplied());
     let reading = Reading::new(subject, tool.description());
     let original = smell::assess(subject, &reading);
@@ -88,6 +93,7 @@ fn select_one(subject: &Subject<'_>, relatives: &Relatives<'_>, rewrite_under: f
     // The provider's comes last, so that it wins a tie.
     let candidates = [
         (Source::Rules, "the rewrite", by_rules),
+        (Source::Pack, "the pack's candidate", pack.get(tool).map(str::to_owned)),
         (Source::Provider, "the provider's candidate", supplied.description.clone()),
     ];
     let mut outcomes = Vec::new();

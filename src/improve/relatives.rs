@@ -11,6 +11,8 @@ enum Job {
     Browse,
     /// Reads the one thing whose id it is given.
     Fetch,
+    Create,
+    Update,
 }
 
 pub(super) struct Relatives<'a> {
@@ -36,12 +38,25 @@ impl<'a> Relatives<'a> {
         Self { tools }
     }
 
-    /// The sibling that lists the things whose id this tool requires.
+    /// The sibling that lists the things of which this tool requires one: its own thing, or else one that holds it.
     pub fn lookup<'s>(&'s self, subject: &'s Subject<'_>) -> Option<Lookup<'s>> {
-        let thing = thing(&subject.name);
-        let param = identifier(&subject.params, *thing.last()?)?;
-        let tool = *self.tools.get(&(Job::Browse, thing))?;
-        (tool != subject.tool.name()).then_some(Lookup { param, tool })
+        let own = thing(&subject.name);
+        // `jira_get_issue_comments` may need an issue, which `jira_list_issues` finds.
+        (1..=own.len().min(8)).rev().find_map(|length| {
+            let param = identifier(&subject.params, own[length - 1], length == own.len())?;
+            let tool = *self.tools.get(&(Job::Browse, own[..length].to_vec()))?;
+            (tool != subject.tool.name()).then_some(Lookup { param, tool })
+        })
+    }
+
+    /// For a tool that creates a thing, the sibling that changes one, and the reverse; and whether this one creates.
+    pub fn counterpart(&self, subject: &Subject<'_>) -> Option<(&'a str, bool)> {
+        let other = match job(subject.tool, &subject.name)? {
+            Job::Create => Job::Update,
+            Job::Update => Job::Create,
+            _ => return None,
+        };
+        self.tools.get(&(other, thing(&subject.name))).map(|tool| (*tool, other == Job::Update))
     }
 
     /// For a tool that lists things, the sibling that reads one of them.
@@ -53,10 +68,12 @@ impl<'a> Relatives<'a> {
 
 fn job(tool: &Tool, name: &[Word]) -> Option<Job> {
     let verb = tool.name()[text::action(name)?.span()].to_ascii_lowercase();
-    let takes_id = identifier(&tool.input().params(), *thing(name).last()?).is_some();
+    let takes_id = identifier(&tool.input().params(), *thing(name).last()?, true).is_some();
     match verb.as_str() {
         "list" | "search" if !takes_id => Some(Job::Browse),
         "get" | "read" | "describe" | "fetch" | "retrieve" | "show" if takes_id => Some(Job::Fetch),
+        "create" => Some(Job::Create),
+        "update" | "edit" | "modify" => Some(Job::Update),
         _ => None,
     }
 }
@@ -67,13 +84,13 @@ fn thing(name: &[Word]) -> Vec<Term> {
 }
 
 /// The required parameter that says which `noun` is meant: `id`, `issue_number`, `bucketName`.
-fn identifier<'p>(params: &[Param<'p>], noun: Term) -> Option<&'p str> {
+fn identifier<'p>(params: &[Param<'p>], noun: Term, is_own: bool) -> Option<&'p str> {
     let identifies = |param: &&Param<'p>| {
         let words = text::words(param.name);
         let is_one_of =
             |word: &Word, list: &[&str]| list.iter().any(|id| id.eq_ignore_ascii_case(&param.name[word.span()]));
         match words.as_slice() {
-            [only] => is_one_of(only, &["id", "uuid", "uid", "udid"]),
+            [only] => is_own && is_one_of(only, &["id", "uuid", "uid", "udid"]),
             [.., what, last] => {
                 what.term == noun && is_one_of(last, &["id", "uuid", "uid", "udid", "name", "number", "key", "slug"])
             }

@@ -26,8 +26,8 @@ const IN_CHINESE: [(&str, &str); 14] = [
     ("erase", "擦除"),
 ];
 
-struct Writer<'a> {
-    subject: &'a Subject<'a>,
+struct Writer<'s, 'a> {
+    subject: &'s Subject<'a>,
     language: Language,
 }
 
@@ -46,6 +46,14 @@ pub(super) fn rewrite(
     let needs_purpose = reading.is_empty() || says_nothing && found.has(&rule::off_topic::RULE);
     let purpose = needs_purpose.then(|| writer.purpose()).flatten();
     let mut text = purpose.unwrap_or_else(|| without_padding(reading));
+    // Where siblings open alike, only the name tells them apart, so it is spelled out first.
+    if !needs_purpose
+        && found.has(&rule::indistinct::RULE)
+        && subject.action().is_some_and(|verb| !verb.is(Class::NOUN_TOO))
+    {
+        let lead = writer.purpose().filter(|lead| !text.contains(lead.as_str()) && writer.name_adds_to(reading));
+        text = lead.map_or(text.clone(), |lead| format!("{lead}{}{text}", language.pick([" ", ""])));
+    }
     let is_cut = text != reading.text.trim();
 
     // What is still missing is judged on the text as cut, which is what a second pass would see.
@@ -56,6 +64,8 @@ pub(super) fn rewrite(
         lacks(&rule::no_trigger::RULE, Topic::Trigger).then(|| writer.trigger(relatives, &text)),
         lacks(&rule::no_result::RULE, Topic::Result).then(|| writer.result()),
         found.has(&rule::side_effects::RULE).then(|| writer.danger()),
+        (!kept.mentions(Topic::Effect)).then(|| writer.harmlessness()),
+        lacks(&rule::no_constraints::RULE, Topic::Constraint).then(|| writer.paging(&text)),
         lacks(&rule::no_example::RULE, Topic::Example).then(|| writer.example()),
     ];
     let additions: Vec<_> = additions.into_iter().flatten().flatten().collect();
@@ -86,7 +96,7 @@ fn without_padding(reading: &Reading<'_>) -> String {
     out.trim().to_owned()
 }
 
-impl Writer<'_> {
+impl Writer<'_, '_> {
     fn say(&self, english: String, chinese: String) -> String {
         match self.language {
             Language::English => english,
@@ -156,6 +166,18 @@ impl Writer<'_> {
                 format!("适用于已知 `{param}` 的情形；未知时可先用 `{tool}` 查找。"),
             ));
         }
+        if let Some((tool, creates)) = relatives.counterpart(self.subject).filter(|(tool, _)| !text.contains(tool)) {
+            return Some(match creates {
+                true => self.say(
+                    format!("Use it for a new entry; to change an existing one, use `{tool}`."),
+                    format!("适用于新建；修改已有记录请用 `{tool}`。"),
+                ),
+                false => self.say(
+                    format!("Use it for an existing entry; to add a new one, use `{tool}`."),
+                    format!("适用于修改已有记录；新建请用 `{tool}`。"),
+                ),
+            });
+        }
         let tool = relatives.detail(self.subject).filter(|tool| !text.contains(tool))?;
         Some(self.say(
             format!("Use it to browse; for a single known entry, use `{tool}`."),
@@ -189,6 +211,37 @@ impl Writer<'_> {
             return None;
         };
         Some(self.say(english.to_owned(), chinese.to_owned()))
+    }
+
+    /// Whether the name has a word that the description's opening lacks.
+    fn name_adds_to(&self, reading: &Reading<'_>) -> bool {
+        let opening = reading.opening().map_or(&[][..], |sentence| reading.words_of(sentence));
+        self.subject.name.iter().any(|word| word.is_specific() && opening.iter().all(|said| said.term != word.term))
+    }
+
+    /// Few clients show annotations to the model. This one is repeated only where the name agrees with it.
+    fn harmlessness(&self) -> Option<String> {
+        let only_reads = self.subject.action().is_some_and(|verb| verb.is(Class::READ))
+            && self.subject.tool.hint("readOnlyHint") == Some(true);
+        only_reads.then(|| self.language.pick(["Read-only.", "只读操作。"]).to_owned())
+    }
+
+    fn paging(&self, text: &str) -> Option<String> {
+        const POSITIONS: [&str; 8] =
+            ["page", "cursor", "offset", "pagetoken", "nextcursor", "pagenumber", "startcursor", "nextpagetoken"];
+        const SIZES: [&str; 5] = ["limit", "perpage", "pagesize", "maxresults", "count"];
+        let find = |names: &[&str]| {
+            self.subject
+                .params
+                .iter()
+                .find(|param| names.contains(&param.name.replace(['_', '-'], "").to_lowercase().as_str()))
+        };
+        let (position, size) = (find(&POSITIONS).filter(|param| !text.contains(param.name))?.name, find(&SIZES)?.name);
+        self.subject.action().filter(|verb| verb.is(Class::READ))?;
+        Some(self.say(
+            format!("Results are paginated: one call gives up to `{size}` entries, and `{position}` reaches the rest."),
+            format!("结果分页返回：每次最多 `{size}` 条，其余用 `{position}` 获取。"),
+        ))
     }
 
     fn example(&self) -> Option<String> {

@@ -72,6 +72,11 @@ impl Json {
         Ok(value)
     }
 
+    /// Reads the value that a text starts with, if it does.
+    pub fn parse_start(text: &str) -> Option<Self> {
+        Reader::new(text).ok()?.next_value().ok()?
+    }
+
     /// Reads values that follow one another, as in JSON Lines.
     pub fn parse_all(text: &str) -> Result<Vec<Self>> {
         let mut reader = Reader::new(text)?;

@@ -96,7 +96,10 @@ impl<'a> Reader<'a> {
                 // A no-break space from a web page; a byte order mark where two files were joined.
                 [0xC2, 0xA0, ..] => 2,
                 [0xEF, 0xBB, 0xBF, ..] if !self.is_inside => 3,
-                [b'/', b'/', ..] | [b'#', ..] => rest.iter().position(|b| b"\r\n".contains(b)).unwrap_or(rest.len()),
+                // Comments, and the fence of a Markdown block.
+                [b'/', b'/', ..] | [b'#', ..] | [b'`', b'`', b'`', ..] => {
+                    rest.iter().position(|b| b"\r\n".contains(b)).unwrap_or(rest.len())
+                }
                 [b'/', b'*', ..] => match self.text[self.at + 2..].find("*/") {
                     Some(length) => length + 4,
                     None => return Err(self.fault(self.at, "this comment is never closed")),

@@ -21,6 +21,11 @@ impl<'a> Settings<'a> {
         top.only(&[&["version"], keys].concat())
     }
 
+    /// A value of `text` that carries no version of its own.
+    pub fn of(text: &'a str, value: &'a Json) -> Self {
+        Self { text, value }
+    }
+
     /// An error at this value.
     pub fn fault(&self, cause: impl Into<String>) -> Error {
         locate(Error::malformed(cause), self.text, self.value.span().start)
@@ -79,6 +84,11 @@ impl<'a> Settings<'a> {
             Some(text) => Ok(text),
             None => Err(self.expected("a string")),
         }
+    }
+
+    /// This value as a boolean.
+    pub fn flag(&self) -> Result<bool> {
+        self.value.as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
     /// This value as a number of type `T`.

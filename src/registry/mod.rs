@@ -1,11 +1,10 @@
 //! Records and snapshots. Analysis happens when a server is built; after that nothing changes.
 
-mod hash;
 mod record;
 mod terms;
 mod wire_form;
 
-pub use hash::Hash;
+pub use crate::tool::Hash;
 pub use record::Record;
 pub(crate) use terms::{Field, FIELDS};
 
@@ -37,6 +36,7 @@ impl Server {
         origin: Origin<'_>,
         tools: &[&Tool],
         rules: &Rules,
+        pack: &improve::Pack,
         is_released: impl Fn(&Hash) -> bool,
     ) -> Result<Self> {
         tool::check_server_name(origin.server)?;
@@ -50,7 +50,7 @@ impl Server {
                 name(&pair[0])
             )));
         }
-        let selections = improve::select(tools, rules.rewrite_under());
+        let selections = improve::select(tools, pack, rules.rewrite_under());
         let records: Vec<_> = tools
             .iter()
             .zip(selections)

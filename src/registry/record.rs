@@ -34,9 +34,7 @@ impl Record {
         is_released: impl Fn(&Hash) -> bool,
     ) -> Self {
         let policy = Policy::of(tool, rules, origin);
-        let rest = tool.rest().canonical();
-        let hash_with = |description: &str| Hash::of([tool.name(), description, &rest].map(str::as_bytes));
-        let hash = hash_with(tool.description());
+        let hash = tool.hash();
         let is_original = selection.source == Source::Original;
         let candidate = if is_original { selection.rejected.as_deref() } else { Some(selection.description.as_str()) };
         Self {
@@ -45,7 +43,7 @@ impl Record {
             supplied: tool.supplied().clone(),
             withheld: policy.poisoned && !is_released(&hash),
             hash,
-            served_hash: if is_original { hash } else { hash_with(&selection.description) },
+            served_hash: if is_original { hash } else { tool.hash_with(&selection.description) },
             // The rewriter adds no fact of its own, only stock phrases and other tools' names.
             terms: terms::of(
                 tool,

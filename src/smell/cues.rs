@@ -17,6 +17,8 @@ pub(crate) enum Topic {
     Effect,
     /// Something that a rewrite must not drop.
     Warning,
+    /// What no tool can keep.
+    Promise,
 }
 
 /// A set of topics.
@@ -58,11 +60,17 @@ const EXAMPLE: &str =
     "example*|e.g|eg.|ex:|for instance|such as|like '|like \"|例如|示例|比如|举例|样例|如：|如:|（如|(如";
 const EFFECT: &str = "read-only|read only|readonly|destructive|irreversibl*|permanent*|be undone|be reversed|\
     be recovered|be restored|overwrit*|side effect*|side-effect*|idempotent|does not modify|without modifying|\
-    changes nothing|no changes|changes state|will be lost|will be deleted|will be removed|to the trash|to trash|只读|不可恢复|无法恢复|\
+    changes nothing|no changes|soft delet*|soft-delet*|软删除|回收站|changes state|will be lost|will be deleted|will be removed|to the trash|to trash|只读|不可恢复|无法恢复|\
     不可撤销|无法撤销|不可逆|永久|覆盖|破坏性|副作用|不会修改|会修改";
-const WARNING: &str = "warning|caution|danger*|careful*|irreversibl*|permanent*|be undone|be recovered|deprecated|\
+const WARNING: &str = "warning|caution|danger*|be careful|with care|irreversibl*|permanent*|be undone|be recovered|deprecated|\
     will be lost|incur*|charged|billed|do not|don't|never|警告|注意|谨慎|危险|不可恢复|无法恢复|不可撤销|无法撤销|不可逆|永久|已弃用|\
     收费|计费|请勿|不要|禁止";
+
+const PROMISE: &str =
+    "never fails|never wrong|always works|always succeeds|always accurate|always correct|100% accura*|\
+    100% reliable|100% safe|perfect accuracy|guaranteed to work|guaranteed to succeed|guaranteed accura*|error-free|\
+    can do anything|does everything|all your needs|any problem|no limitations|永不失败|绝不出错|百分之百|\
+    100%准确|绝对准确|绝对安全|万能|所有需求|无所不能";
 
 pub(super) fn phrases() -> &'static Phrases<Topic> {
     static PHRASES: OnceLock<Phrases<Topic>> = OnceLock::new();
@@ -74,6 +82,7 @@ pub(super) fn phrases() -> &'static Phrases<Topic> {
             (Topic::Example, EXAMPLE),
             (Topic::Effect, EFFECT),
             (Topic::Warning, WARNING),
+            (Topic::Promise, PROMISE),
         ])
     })
 }

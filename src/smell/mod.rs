@@ -4,6 +4,8 @@
 //! that says how to win it back. Credit goes to information that the agent did not have: a word counts once, and only
 //! if it is not in the tool's name or schema and its sentence is about the tool. Padding therefore earns nothing.
 
+pub(crate) mod claims;
+mod conventions;
 mod cues;
 mod reading;
 mod rules;
@@ -11,6 +13,8 @@ mod scores;
 mod siblings;
 mod subject;
 
+pub use crate::text::Language;
+pub use conventions::CONVENTIONS;
 pub(crate) use cues::Topic;
 pub(crate) use reading::{Reading, Role};
 pub use rules::{Rule, Severity, RULES};
@@ -34,7 +38,7 @@ pub struct Finding {
     /// The smell that it counts towards.
     pub smell: Smell,
     /// What is wrong.
-    pub message: String,
+    pub message: std::borrow::Cow<'static, str>,
     /// How to mend it.
     pub fix: &'static str,
     /// The bytes of the description at fault, as start and end. None if the fault is that something is missing.
@@ -65,25 +69,65 @@ impl Assessment {
 
 pub(crate) mod rule {
     //! The rules by name, for the rewriter.
-    pub(crate) use super::rules::{no_example, no_result, no_trigger, off_topic, side_effects};
+    pub(crate) use super::rules::{
+        indistinct, no_constraints, no_example, no_result, no_trigger, off_topic, side_effects,
+    };
+}
+
+/// How to lint.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The language of messages.
+    pub language: Language,
+    /// Whether to check the [`CONVENTIONS`] too.
+    pub conventions: bool,
 }
 
 /// Assesses each tool among the others of its server. The answers are in the order of `tools`.
-pub fn lint(tools: &[Tool]) -> Vec<Assessment> {
+pub fn lint(tools: &[Tool], options: Options) -> Vec<Assessment> {
     tool::by_server(tools, |server| {
         let siblings = Siblings::new(server);
         let each = server.iter().map(|tool| {
-            let subject = Subject::new(tool, &siblings);
-            assess(&subject, &Reading::new(&subject, tool.description()))
+            let subject = Subject { language: options.language, ..Subject::new(tool, &siblings) };
+            let conventions = if options.conventions { CONVENTIONS } else { &[] };
+            assess_by(RULES.iter().chain(conventions), &subject, &Reading::new(&subject, tool.description()))
         });
-        each.collect()
+        let mut assessments: Vec<_> = each.collect();
+        keep_first(&mut assessments, &rules::injected::RULE, options.language);
+        assessments
     })
 }
 
+/// Leaves a server one finding of a rule, with a count of the others.
+fn keep_first(assessments: &mut [Assessment], rule: &Rule, language: Language) {
+    let mut holders = assessments.iter_mut().filter(|assessment| assessment.has(rule));
+    let Some(first) =
+        holders.next().and_then(|holder| holder.findings.iter_mut().find(|found| found.code == rule.code))
+    else {
+        return;
+    };
+    let mut others = 0;
+    for holder in holders {
+        holder.findings.retain(|finding| finding.code != rule.code);
+        others += 1;
+    }
+    if others > 0 {
+        first.message.to_mut().push_str(&language.pick([
+            format!("; so in {others} more of this server's tools"),
+            format!("；本服务器另有 {others} 个工具如此"),
+        ]));
+    }
+}
+
 pub(crate) fn assess(subject: &Subject<'_>, reading: &Reading<'_>) -> Assessment {
+    assess_by(RULES.iter(), subject, reading)
+}
+
+fn assess_by<'r>(rules: impl Iterator<Item = &'r Rule>, subject: &Subject<'_>, reading: &Reading<'_>) -> Assessment {
     let mut tally = scores::Tally::default();
-    let mut findings = Vec::new();
-    for rule in RULES {
+    let mut findings = Vec::with_capacity(6);
+    for rule in rules {
         let Some(fault) = (rule.check)(subject, reading).filter(|fault| fault.degree > 0.0) else { continue };
         tally.charge(rule, fault.degree.min(1.0));
         findings.push(Finding {
@@ -91,8 +135,8 @@ pub(crate) fn assess(subject: &Subject<'_>, reading: &Reading<'_>) -> Assessment
             rule: rule.name,
             severity: rule.severity,
             smell: rule.smell,
-            message: fault.message,
-            fix: rule.fix,
+            message: fault.message(subject.language),
+            fix: subject.language.pick(rule.fix),
             span: fault.span.map(|span| [span.start, span.end]),
         });
     }

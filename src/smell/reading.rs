@@ -28,6 +28,8 @@ pub(crate) struct Sentence {
     pub role: Role,
     /// Whether it stands under a heading.
     pub listed: bool,
+    /// Whether it opens with a cue, as in `Returns ...` or `Use it when ...`.
+    leads: bool,
     /// Its words that the name, the schema and earlier sentences lack.
     pub news: f64,
 }
@@ -36,6 +38,8 @@ pub(crate) struct Reading<'a> {
     pub text: &'a str,
     pub words: Vec<Word>,
     pub sentences: Vec<Sentence>,
+    /// Where the first cue of each topic stands.
+    first_cues: Vec<(Topic, Range<usize>)>,
 }
 
 /// What has been said so far.
@@ -57,7 +61,7 @@ impl<'a> Reading<'a> {
         words.iter_mut().filter(is_named).for_each(Word::take_literally);
         let mut cues = cues::phrases().find(text).peekable();
         let mut sentences: Vec<Sentence> = Vec::new();
-        let mut said = Said::default();
+        let (mut said, mut first_cues) = (Said::default(), Vec::new());
         said.terms.reserve(words.len() / 2);
         said.on_topic.reserve(words.len() / 2);
         let mut section: Option<Heading> = None;
@@ -69,14 +73,22 @@ impl<'a> Reading<'a> {
             if breaks > 1 && last.is_some_and(|last| last.role != Role::Layout) {
                 section = None;
             }
-            let mut topics = Topics::default();
-            while let Some((topic, _)) = cues.next_if(|(_, found)| found.end <= span.end) {
+            let (mut topics, mut leads) = (Topics::default(), false);
+            while let Some((topic, found)) = cues.next_if(|(_, found)| found.end <= span.end) {
+                leads |= found.start < span.start + 12;
+                if first_cues.iter().all(|(known, _)| *known != topic) {
+                    first_cues.push((topic, found));
+                }
                 topics.add(topic);
             }
             let heading = cues::heading(&text[span.clone()]);
-            let listed = section.is_some() && breaks > 0;
+            let line = &text[span.clone()];
+            let is_item = last.is_some_and(|last| last.role == Role::Layout)
+                || !line.starts_with(char::is_uppercase)
+                || line.contains([':', '：']);
+            let listed = section.is_some() && breaks > 0 && is_item;
             let mut sentence =
-                Sentence { span, words: first..first + count, topics, role: Role::Layout, listed, news: 0.0 };
+                Sentence { span, words: first..first + count, topics, role: Role::Layout, listed, leads, news: 0.0 };
             if heading.is_some() {
                 section = heading;
             } else if count > 0 {
@@ -87,7 +99,30 @@ impl<'a> Reading<'a> {
             }
             sentences.push(sentence);
         }
-        Self { text, words, sentences }
+        Self { text, words, sentences, first_cues }
+    }
+
+    pub fn first_cue(&self, topic: Topic) -> Option<&Range<usize>> {
+        self.first_cues.iter().find(|(known, _)| *known == topic).map(|(_, span)| span)
+    }
+
+    /// The names that head the items of an `Args:` section, but not of the items under those.
+    pub fn listed_parameters(&self) -> impl Iterator<Item = (Range<usize>, &'a str)> + '_ {
+        let indent = |start: usize| self.text[..start].bytes().rev().take(64).take_while(|&byte| byte != b'\n').count();
+        let mut depth = None;
+        let items = self.sentences.iter().filter(|sentence| sentence.listed && sentence.topics.has(Topic::Parameters));
+        items.filter(move |item| *depth.get_or_insert(indent(item.span.start)) == indent(item.span.start)).filter_map(
+            |item| {
+                let line = &self.text[item.span.clone()];
+                let (at, name) = text::identifiers(line)
+                    .next()
+                    .filter(|(at, name)| *at <= 4 && name.starts_with(char::is_lowercase))?;
+                let after = line[at + name.len()..].trim_start_matches(['`', '*']);
+                let is_entry = after.starts_with([':', '：']) && !after.starts_with("://")
+                    || after.starts_with(" (") && after.contains("):");
+                is_entry.then(|| (item.span.start + at..item.span.start + at + name.len(), name))
+            },
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -158,9 +193,6 @@ impl Sentence {
         let praises = 2 * words.iter().filter(|word| word.is(Class::BOAST)).count() >= specific.max(1);
         let qualifies = || words.iter().any(|word| word.is(Class::NEGATION)) || text.ends_with([':', '：']);
         let is_pointed = self.topics.has(Topic::Effect) || self.topics.has(Topic::Warning) && specific > 0;
-        let informs = [Topic::Trigger, Topic::Result, Topic::Constraint, Topic::Example]
-            .iter()
-            .any(|&topic| self.topics.has(topic));
 
         self.role = if !said.opened || is_pointed && self.topics.adds_to(said.topics) {
             Role::Content
@@ -179,8 +211,10 @@ impl Sentence {
             && !has_literal()
         {
             Role::Repeat
-        } else if tied || self.listed || informs && specific > 1 || has_literal() || names_code() {
+        } else if tied || self.listed && specific > 1 || self.leads && specific > 2 || has_literal() || names_code() {
             Role::Content
+        } else if self.listed {
+            Role::Layout
         } else {
             Role::Stray
         };

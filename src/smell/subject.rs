@@ -5,6 +5,7 @@ use super::Siblings;
 use crate::text::{self, Class, Term, Word};
 use crate::tool::{Param, Tool};
 use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 pub(crate) struct Subject<'a> {
     pub tool: &'a Tool,
@@ -15,6 +16,10 @@ pub(crate) struct Subject<'a> {
     pub explained: Vec<f64>,
     /// The specific terms of the name, title, parameter names and their descriptions and choices.
     pub terms: FxHashSet<Term>,
+    /// The language of messages.
+    pub language: text::Language,
+    /// Every key and string of the input and output schemas.
+    pub(super) strings: OnceCell<FxHashSet<&'a str>>,
 }
 
 impl<'a> Subject<'a> {
@@ -25,7 +30,28 @@ impl<'a> Subject<'a> {
         terms.extend(name.iter().filter(|word| word.is_specific()).map(|word| word.term));
         note(tool.title().unwrap_or_default(), &mut terms);
         let explained = params.iter().map(|param| explanation(param, &mut terms)).collect();
-        Self { tool, siblings, name, params, explained, terms }
+        Self {
+            tool,
+            siblings,
+            name,
+            params,
+            explained,
+            terms,
+            language: text::Language::English,
+            strings: OnceCell::new(),
+        }
+    }
+
+    /// Whether a name is a key or a whole string anywhere in the schemas.
+    pub fn schema_has(&self, name: &str) -> bool {
+        let gather = || {
+            let mut strings = FxHashSet::default();
+            for schema in [self.tool.input(), self.tool.output()].iter().filter_map(|schema| schema.root()) {
+                schema.each_string(&mut |string| strings.extend([string]));
+            }
+            strings
+        };
+        self.strings.get_or_init(gather).contains(name)
     }
 
     /// The word of the name that says what the tool does.

@@ -81,9 +81,14 @@ const GENERIC: &str = "ability able accomplish accordingly achieve action actual
     simply situation something sometimes sort specific specify standard stuff success successful suit suitable \
     support sure take task thing throw tool type typical usage use useful user usual utility utilize valid value \
     variety various want way wide work workflow wrong \
+    accurate advanced built circumstance content format structure aid anyone assistant boost business come comprehensive craft daily developer \
+    documentation done enhance essential everyday everyone expert facilitate fast get go goes improve leverage \
+    limitation little look maximize meet modern nice overview part people productivity professional quality quick ready \
+    rely rich single smart solution streamline suppose technology thorough time today toolkit try unexpected vary \
+    工作 业务 应用 广泛 性能 相应 出现 快速 准确 方便 有效 提升 效率 解决 方案 专业 全面 丰富 先进 智能 合适 适当 正确 确保 各项 任何 \
     工具 功能 操作 数据 信息 相关 各种 各类 多种 不同 使用 用于 提供 支持 需要 需求 帮助 用户 处理 结果 返回 参数 示例 例如 错误 失败 成功 \
     可能 场景 情况 指定 特定 内容 适用 适合 调用 输入 输出 实现 完成 任务 注意 一般 通常 满足 体验 设计 旨在 遵循 实践 必要 必须 时候 具体 详细 非常";
-const THINGS: &str = "call case context description design error feature function goal item job note object \
+const THINGS: &str = "assistant business call case context developer documentation time description design error feature function goal item job note object \
     operation option order parameter problem process range response scenario task type usage user value workflow";
 const BOAST: &str = "amazing awesome best blazing brilliant convenient conveniently easily easy effective effectively \
     efficient efficiently effortless effortlessly elegant excellent exceptional fantastic flawless flawlessly \
@@ -117,6 +122,8 @@ const DESTROY_OR_NOUN: &str = "trash";
 const CLOSE: &str = "close 关闭";
 const RUN: &str = "eval evaluate exec execute invoke rerun spawn 执行 运行";
 const RUN_OR_NOUN: &str = "bash call run shell";
+const FACTUAL_ADVERBS: [&str; 10] =
+    ["recurs", "perman", "async", "alphab", "month", "random", "anomal", "assemb", "multip", "readon"];
 const JOIN: &str = "and or then also 并且 然后 以及 或者";
 const NEGATION: &str = "cannot never no nor not t without 不会 不能 无法 不可 不要 请勿 禁止";
 
@@ -162,6 +169,10 @@ fn lexicon() -> &'static Lexicon {
 pub(super) fn of_english(word: &str, stem: &str) -> Class {
     if word.bytes().all(|byte| byte.is_ascii_digit()) {
         return Class::NUMBER;
+    }
+    // `quickly`, `properly`: how well is no information.
+    if word.len() > 6 && word.ends_with("ly") && !FACTUAL_ADVERBS.iter().any(|start| word.starts_with(start)) {
+        return lexicon().written.get(word).copied().unwrap_or_default() | Class::GENERIC;
     }
     let lexicon = lexicon();
     let verb = |base: Option<&str>| lexicon.written.get(base?).filter(|class| class.any(Class::VERB)).copied();

@@ -10,15 +10,29 @@ pub(crate) use phrases::Phrases;
 pub(crate) use sentences::sentences;
 pub(crate) use words::{each_word, is_han, name_words, words, Term, Word};
 
-/// The language that a text is mostly in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Language {
+/// A language of descriptions and of messages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// English.
+    #[default]
     English,
+    /// Simplified Chinese.
     Chinese,
 }
 
 impl Language {
-    /// Chinese prose is full of English identifiers, so one Han character outweighs several letters.
+    /// The one of two wordings, English first, that is in this language.
+    pub fn pick<T>(self, [english, chinese]: [T; 2]) -> T {
+        if self == Self::Chinese {
+            chinese
+        } else {
+            english
+        }
+    }
+
+    /// The language that a text is mostly in. Chinese prose is full of English identifiers, so one Han
+    /// character outweighs several letters.
     pub fn of(text: &str) -> Self {
         if text.is_ascii() {
             return Self::English;

@@ -6,6 +6,31 @@ const ABBREVIATIONS: [&str; 7] = ["e.g", "i.e", "eg", "ie", "vs", "ex", "approx"
 /// Words that start a sentence even where the one before has lost its full stop.
 const OPENERS: [&str; 9] = ["This ", "It ", "Use ", "Returns ", "The ", "Our ", "We ", "You ", "Please "];
 
+const LEAD_INS: [&str; 22] = [
+    "a",
+    "an",
+    "the",
+    "of",
+    "in",
+    "on",
+    "to",
+    "from",
+    "for",
+    "with",
+    "by",
+    "via",
+    "and",
+    "or",
+    "using",
+    "your",
+    "all",
+    "new",
+    "specific",
+    "specified",
+    "existing",
+    "given",
+];
+
 /// The spans of a text's sentences, without the space around them.
 pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
     let mut at = 0;
@@ -18,6 +43,7 @@ pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
 
 fn end_of_sentence(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
+    let is_last = |at: usize| text[at + 1..].chars().next().map_or(true, char::is_whitespace);
     let may_end = |at: &usize| match bytes[*at] {
         b' ' => bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase),
         byte => matches!(byte, b'.' | b'!' | b'?' | b'\n' | 0xE3 | 0xEF),
@@ -26,8 +52,8 @@ fn end_of_sentence(text: &str, start: usize) -> usize {
         let c = text[at..].chars().next().unwrap_or_default();
         let ends = match c {
             '。' | '！' | '？' => true,
-            '!' | '?' => bytes.get(at + 1).map_or(true, u8::is_ascii_whitespace),
-            '.' => bytes.get(at + 1).map_or(true, u8::is_ascii_whitespace) && !is_abbreviation(&text[start..at]),
+            '!' | '?' => is_last(at),
+            '.' => is_last(at) && !is_abbreviation(&text[start..at]),
             '\n' => !is_wrapped(&text[start..at], &text[at + 1..]),
             ' ' => is_run_on(&text[start..at], &text[at + 1..]),
             _ => false,
@@ -55,9 +81,25 @@ fn is_wrapped(before: &str, after: &str) -> bool {
         && !after_name.trim_start_matches(' ').starts_with([':', '：', '(', '=', '-'])
 }
 
+/// Whether a sentence starts at a capital letter though the one before has lost its full stop.
 fn is_run_on(before: &str, after: &str) -> bool {
+    if !before.ends_with(|c: char| c.is_alphanumeric() || c == ')') {
+        return false;
+    }
     let opens = |opener: &&str| after.strip_prefix(opener).is_some_and(|rest| rest.starts_with(char::is_lowercase));
-    before.ends_with(|c: char| c.is_alphanumeric() || c == ')') && OPENERS.iter().any(opens)
+    // A proper noun mostly follows a short word such as `a` or `from`, and is not followed by a whole plain clause.
+    let is_clause = || {
+        let mut words = after.split(' ').take(8);
+        let is_plain =
+            |word: &str| word.len() < 20 && word.bytes().all(|byte| byte.is_ascii_lowercase() || b",.".contains(&byte));
+        words.next().and_then(|first| first.get(1..)).is_some_and(is_plain)
+            && words.filter(|word| is_plain(word)).count() == 7
+    };
+    let follows_noun =
+        || before.rsplit(' ').nth(2).is_some() && !LEAD_INS.contains(&before.rsplit(' ').next().unwrap_or_default());
+    OPENERS.iter().any(opens)
+        || ["Parameters:", "Args:", "Example:"].iter().any(|label| after.starts_with(label))
+        || is_clause() && follows_noun()
 }
 
 #[cfg(test)]

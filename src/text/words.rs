@@ -109,7 +109,11 @@ fn word_end(text: &str, start: usize) -> usize {
             at += 1;
         } else {
             match text[at..].chars().next() {
-                Some(c) if !c.is_ascii() && c.is_alphanumeric() && !is_han(c) => at += c.len_utf8(),
+                Some(c)
+                    if !c.is_ascii() && c.is_alphanumeric() && !is_han(c) || ('\u{300}'..='\u{36F}').contains(&c) =>
+                {
+                    at += c.len_utf8()
+                }
                 _ => break,
             }
         }

@@ -2,11 +2,14 @@
 
 mod file;
 mod form;
+mod hash;
 mod layout;
 mod params;
 mod supplied;
+mod validate;
 
 pub use file::ToolFile;
+pub use hash::Hash;
 pub use layout::Layout;
 pub(crate) use params::{Param, Schema};
 pub use supplied::{Dimensions, Supplied};
@@ -48,6 +51,21 @@ impl Tool {
     /// The author's description; empty if there is none.
     pub fn description(&self) -> &str {
         self.description.as_deref().unwrap_or_default()
+    }
+
+    /// The hash of the definition, whatever the order of its keys. Approvals and packs are pinned to it.
+    pub fn hash(&self) -> Hash {
+        self.hash_with(self.description())
+    }
+
+    pub(crate) fn hash_with(&self, description: &str) -> Hash {
+        Hash::of([&self.name, description, &self.rest.canonical()].map(str::as_bytes))
+    }
+
+    /// The same tool with another description.
+    #[must_use]
+    pub fn with_description(&self, description: &str) -> Self {
+        Self { description: Some(description.to_owned()), ..self.clone() }
     }
 
     /// What the provider registered beside the definition.

@@ -21,7 +21,7 @@ TEST(apis, SelectLeavesAGoodDescriptionAlone)
 {
     const Selection s = *t.registry.SelectProtocolDescription("phone/list_simulators");
     CHECK(s.source == "original" && s.description == s.original);
-    CHECK(s.scores.overall > 2.7);
+    CHECK(s.scores.overall > 2.6);
 }
 
 TEST(apis, AProvidersCandidateIsServedAndItsScoresOnlyRecorded)

@@ -20,7 +20,16 @@ pub fn tool(definition: Value) -> Tool {
 pub fn servers(tools: &[Tool]) -> Vec<Arc<Server>> {
     let analyse = |group: Vec<usize>| {
         let siblings: Vec<_> = group.iter().map(|&at| &tools[at]).collect();
-        Arc::new(Server::analyse(Origin::own(siblings[0].server()), &siblings, &Rules::default(), |_| false).unwrap())
+        Arc::new(
+            Server::analyse(
+                Origin::own(siblings[0].server()),
+                &siblings,
+                &Rules::default(),
+                &Default::default(),
+                |_| false,
+            )
+            .unwrap(),
+        )
     };
     tool::group(tools).into_iter().map(analyse).collect()
 }

@@ -1,10 +1,12 @@
 use super::Gate;
+use crate::model::{prompts, Endpoint, Model};
 use crate::output::{count, replace_file, Output};
-use crate::source::{Document, Loaded, Source};
-use anyhow::{bail, Result};
-use mcp_desc_core::improve::{Selection, Source as Author};
-use mcp_desc_core::tool::Tool;
-use mcp_desc_service::protocol::Request;
+use crate::source::{self, Document, Loaded, Source};
+use anyhow::{bail, ensure, Result};
+use mcp_desc_core::guard::{Origin, Policy, Rules};
+use mcp_desc_core::improve::{Pack, Selection, Source as Author};
+use mcp_desc_core::smell;
+use mcp_desc_core::tool::{self, Tool};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -15,24 +17,74 @@ pub struct Args {
     /// Write here and not to standard output; for several files, a folder
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Write a pack of the new descriptions, and not the tools
+    #[arg(long)]
+    pack: bool,
+    #[command(flatten)]
+    endpoint: Endpoint,
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
     let Loaded { tools, documents } = args.source.load()?;
-    let targets =
-        args.output.filter(|path| path != Path::new("-")).map(|path| targets(path, &documents)).transpose()?;
-    let ids: Vec<_> = tools.iter().map(Tool::id).collect();
-    let client = args.source.client_for(tools)?;
-    let selections: Vec<Selection> =
-        ids.into_iter().map(|tool| client.request(&Request::Select { tool })).collect::<Result<_, _>>()?;
+    let output = args.output.filter(|path| path != Path::new("-"));
+    let is_input = |path: &PathBuf| {
+        documents.iter().any(|document| {
+            document
+                .path
+                .as_ref()
+                .and_then(|p| p.canonicalize().ok())
+                .is_some_and(|p| path.canonicalize().is_ok_and(|q| p == q))
+        })
+    };
+    ensure!(
+        !args.pack || !output.as_ref().is_some_and(is_input),
+        "the pack would replace the tools that it was made from"
+    );
+    let targets = output.map(|path| if args.pack { Ok(vec![path]) } else { targets(path, &documents) }).transpose()?;
+
+    let mut config = args.source.config(tools.clone())?;
+    let selections = match args.endpoint.model(config.rules.masker())? {
+        Some(model) => {
+            let asked = ask(&model, &tools, &config.rules, &mut config.pack);
+            let selections = source::select(&source::in_process(config)?, &tools)?;
+            let won = asked.iter().filter(|&&at| selections[at].source == Author::Pack).count();
+            let refused = asked
+                .iter()
+                .filter(|&&at| {
+                    ["is unfaithful", "is poisoned"]
+                        .iter()
+                        .any(|why| selections[at].reason.contains(&format!("pack's candidate {why}")))
+                })
+                .count();
+            eprintln!(
+                "mcp-desc: of {} from the model, {won} won, {refused} failed the checks, and the rest scored lower",
+                count(asked.len(), "candidate")
+            );
+            selections
+        }
+        None => source::select(&args.source.client_for(tools.clone())?, &tools)?,
+    };
+
     let mut changes = selections
         .iter()
-        .map(|selection| (selection.source != Author::Original).then_some(selection.description.as_str()));
+        .map(|chosen: &Selection| (chosen.source != Author::Original).then_some(chosen.description.as_str()));
     let changed = changes.clone().flatten().count();
-    for (at, document) in documents.iter().enumerate() {
-        let text = document.layout.with_descriptions(&document.text, changes.by_ref().take(document.count));
+    let texts: Vec<_> = if args.pack {
+        let mut pack = Pack::default();
+        tools
+            .iter()
+            .zip(changes)
+            .for_each(|(tool, change)| change.into_iter().for_each(|text| pack.insert(tool, text)));
+        vec![pack.to_text()]
+    } else {
+        documents
+            .iter()
+            .map(|document| document.layout.with_descriptions(&document.text, changes.by_ref().take(document.count)))
+            .collect()
+    };
+    for (at, text) in texts.iter().enumerate() {
         match &targets {
-            Some(targets) => replace_file(&targets[at], &text)?,
+            Some(targets) => replace_file(&targets[at], text)?,
             None => out
                 .raw(format!("{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" }).as_bytes())?,
         }
@@ -41,6 +93,51 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
         eprintln!("mcp-desc: replaced {changed} of {}", count(selections.len(), "description"));
     }
     Ok(Gate::Passed)
+}
+
+/// Puts the model's candidate for each poor description into `pack`. Returns the positions of the tools that got one.
+fn ask(model: &Model, tools: &[Tool], rules: &Rules, pack: &mut Pack) -> Vec<usize> {
+    let assessments = smell::lint(tools, Default::default());
+    // A poisoned definition would attack the model that rewrites it.
+    let is_clean = |at: &usize| !Policy::of(&tools[*at], rules, Origin::own(tools[*at].server())).poisoned;
+    let (mut poor, mut questions) = (Vec::new(), Vec::new());
+    for mut group in tool::group(tools) {
+        group.retain(is_clean);
+        for (place, &at) in group.iter().enumerate().filter(|(_, &at)| assessments[at].q < rules.rewrite_under()) {
+            let near = group.iter().skip(place.saturating_sub(5)).take(11).filter(|&&other| other != at);
+            questions.push(prompts::rewrite(
+                &tools[at],
+                &assessments[at],
+                &near.map(|&other| tools[other].name()).collect::<Vec<_>>(),
+            ));
+            poor.push(at);
+        }
+    }
+    let (mut answered, mut failures) = (Vec::new(), Vec::new());
+    for (at, answer) in poor.into_iter().zip(model.ask_all(&questions)) {
+        match answer {
+            Ok(answer) if answer.is_cut => failures.push("its answer ran into the token limit".to_owned()),
+            Ok(answer) if answer.text.contains("[MASKED:") => failures.push("its answer holds masked text".to_owned()),
+            Ok(answer) if answer.text.starts_with(['{', '`']) || answer.text.is_empty() => {
+                failures.push("its answer is no description".to_owned())
+            }
+            Ok(answer) => {
+                pack.insert(
+                    &tools[at],
+                    answer.text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(&answer.text),
+                );
+                answered.push(at);
+            }
+            Err(error) => failures.push(format!("{error:#}")),
+        }
+    }
+    if let Some(first) = failures.first() {
+        log::warn!(
+            "the model failed on {}, which keep the offline result; the first cause: {first}",
+            count(failures.len(), "tool")
+        );
+    }
+    answered
 }
 
 /// The file to write for each document.

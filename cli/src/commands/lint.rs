@@ -1,21 +1,74 @@
 use super::{Gate, Row};
-use crate::output::{brief, count, say, Output, Style};
+use crate::lint::baseline::Baseline;
+use crate::lint::config::Config;
+use crate::lint::diagnostics::Diagnostics;
+use crate::lint::{sarif, Lang};
+use crate::output::{count, replace_file, Output};
 use crate::source::{Loaded, Source};
 use anyhow::Result;
 use mcp_desc_core::guard;
-use mcp_desc_core::smell::{self, Assessment, Scores, Severity, RULES};
+use mcp_desc_core::json::{escape_line, Json};
+use mcp_desc_core::smell::{self, Assessment, Options, Severity};
+use mcp_desc_core::tool::{Tool, ToolFile};
 use serde::Serialize;
 use std::mem::ManuallyDrop;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(mut_group("source", |group| group.arg("name")))]
 pub struct Args {
     #[command(flatten)]
     source: Source,
+    /// Lint one tool of this name, and no file
+    #[arg(long)]
+    name: Option<String>,
+    /// That tool's description
+    #[arg(long, value_name = "TEXT", requires = "name", allow_hyphen_values = true)]
+    description: Option<String>,
+    /// That tool's parameters: a JSON Schema, a JSON map of properties, or names with commas between
+    #[arg(long, value_name = "PARAMS", requires = "name")]
+    params: Option<String>,
+    /// Text for people, one JSON object a line, one JSON array, or SARIF
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
     #[command(flatten)]
-    style: Style,
-    /// Also exit with 1 if a tool's overall score is under this (0 to 3); without it, only errors do
+    lang: Lang,
+    /// Show every finding, not a few for each rule
+    #[arg(long)]
+    all: bool,
+    /// Check the authoring conventions too
+    #[arg(long)]
+    conventions: bool,
+    /// Also exit with 1 if a tool's overall score is under this (0 to 3)
     #[arg(long, value_name = "SCORE", value_parser = score)]
     fail_under: Option<f64>,
+    /// The least severity that exits with 1
+    #[arg(long, value_enum, default_value_t = Level::Error)]
+    fail_on: Level,
+    /// The config file [default: mcp-desc-lint.json, if it is there]
+    #[arg(long, value_name = "FILE")]
+    lint_config: Option<PathBuf>,
+    /// Leave out the findings, and accept the scores, that this file records
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record today's findings and scores in this file, and succeed
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Jsonl,
+    Json,
+    Sarif,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    Note,
+    Warning,
+    Error,
 }
 
 #[derive(Serialize)]
@@ -30,58 +83,85 @@ fn score(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
+    let config = Config::load(args.lint_config.as_deref())?;
+    let baseline = args.baseline.as_deref().map(Baseline::load).transpose()?.unwrap_or_default();
+    let mut options = Options::default();
+    (options.language, options.conventions) = (args.lang.language(), args.conventions || config.conventions);
     // Freeing these piece by piece would take a tenth of the run, just before the process ends anyway.
-    let loaded = ManuallyDrop::new(args.source.load()?);
-    let assessments = ManuallyDrop::new(smell::lint(&loaded.tools));
-    if args.style.is_jsonl() {
-        for (tool, assessment) in loaded.tools.iter().zip(assessments.iter()) {
-            out.object(&Row::new(tool, About { assessment, sensitive: guard::is_sensitive(tool) }))?;
-        }
-    } else {
-        list(&loaded, &assessments, out)?;
-        summarise(&assessments, out)?;
+    let loaded =
+        ManuallyDrop::new(args.name.as_deref().map_or_else(|| args.source.load(), |name| one_tool(name, &args))?);
+    let tools = &loaded.tools;
+    let mut assessments = ManuallyDrop::new(smell::lint(tools, options));
+    let mut hidden = 0;
+    for (tool, assessment) in tools.iter().zip(assessments.iter_mut()) {
+        hidden += assessment
+            .findings
+            .extract_if(.., |finding| config.ignores(tool, Some(finding)) || baseline.accepts(tool, finding))
+            .count();
     }
-    let fails = |assessment: &Assessment| {
-        args.fail_under.is_some_and(|least| assessment.scores.overall < least)
-            || assessment.findings.iter().any(|finding| finding.severity == Severity::Error)
+    if let Some(path) = &args.write_baseline {
+        replace_file(path, &(serde_json::to_string_pretty(&Baseline::of(tools, &assessments))? + "\n"))?;
+        eprintln!("mcp-desc: recorded {} in the baseline", count(tools.len(), "tool"));
+        return Ok(Gate::Passed);
+    }
+
+    let mut rows = tools
+        .iter()
+        .zip(assessments.iter())
+        .map(|(tool, assessment)| Row::new(tool, About { assessment, sensitive: guard::is_sensitive(tool) }));
+    match args.format {
+        Format::Jsonl => rows.try_for_each(|row| out.object(&row))?,
+        Format::Json => out.object(&rows.collect::<Vec<_>>())?,
+        Format::Sarif => out.object(&sarif::log(tools, &assessments, &loaded.places(), options.language))?,
+        Format::Text => Diagnostics {
+            tools,
+            assessments: &assessments,
+            places: &loaded.places(),
+            language: options.language,
+            all: args.all,
+            hidden,
+        }
+        .print(out)?,
+    }
+    out.flush()?;
+
+    let least = args.fail_under.or(config.fail_under).unwrap_or(0.0);
+    let is_low = |(tool, found): &(&Tool, &Assessment)| {
+        found.scores.overall < least
+            && !baseline.accepts_score(tool, found.scores.overall)
+            && !config.ignores(tool, None)
     };
-    Ok(if assessments.iter().any(fails) { Gate::Failed } else { Gate::Passed })
+    let low: Vec<_> = tools.iter().zip(assessments.iter()).filter(is_low).collect();
+    if let Some((first, _)) = low.first() {
+        eprintln!(
+            "mcp-desc: {} scored under {least}, the first being {}",
+            count(low.len(), "tool"),
+            escape_line(&first.id())
+        );
+    }
+    let level = [Severity::Note, Severity::Warning, Severity::Error][args.fail_on as usize];
+    let has_fault =
+        assessments.iter().flat_map(|assessment| &assessment.findings).any(|finding| finding.severity >= level);
+    Ok(if has_fault || !low.is_empty() { Gate::Failed } else { Gate::Passed })
 }
 
-fn list(loaded: &Loaded, assessments: &[Assessment], out: &mut Output) -> Result<()> {
-    for ((tool, assessment), place) in loaded.tools.iter().zip(assessments).zip(loaded.places()) {
-        let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
-        say!(out, "{place}{}  overall {:.2}, q {:.2}", tool.id(), assessment.scores.overall, assessment.q);
-        let mut findings: Vec<_> = assessment.findings.iter().collect();
-        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-        for finding in findings {
-            let quoted =
-                finding.span.map(|[start, end]| format!(": \"{}\"", brief(&tool.description()[start..end], 50)));
-            let severity = format!("{:?}", finding.severity).to_lowercase();
-            say!(out, "  {severity:<7} {} {}{}", finding.code, finding.message, quoted.unwrap_or_default());
-        }
-        say!(out);
-    }
-    Ok(())
-}
-
-/// Each rule's fix is given once, with how often it is needed.
-fn summarise(assessments: &[Assessment], out: &mut Output) -> Result<()> {
-    let findings = || assessments.iter().flat_map(|assessment| &assessment.findings);
-    for rule in RULES {
-        let found = findings().filter(|finding| finding.code == rule.code).count();
-        if found > 0 {
-            say!(out, "{found:>6}  {} {:<23} {}", rule.code, rule.name, rule.fix);
-        }
-    }
-    if assessments.is_empty() {
-        say!(out, "0 tools");
-        return Ok(());
-    }
-    let of = |severity, noun| count(findings().filter(|finding| finding.severity == severity).count(), noun);
-    let (errors, warnings, notes) =
-        (of(Severity::Error, "error"), of(Severity::Warning, "warning"), of(Severity::Note, "note"));
-    let mean = Scores::mean(assessments.iter().map(|assessment| &assessment.scores)).overall;
-    say!(out, "{}, mean overall {mean:.2} of 3: {errors}, {warnings}, {notes}", count(assessments.len(), "tool"));
-    Ok(())
+fn one_tool(name: &str, args: &Args) -> Result<Loaded> {
+    let parameters = match args.params.as_deref().unwrap_or_default().trim() {
+        json if json.starts_with(['{', '[']) => Json::parse(json).map_err(|error| error.within("--params"))?,
+        names => Json::object(
+            names
+                .split([',', '，'])
+                .map(str::trim)
+                .filter(|name| !name.is_empty())
+                .map(|name| (name, Json::object([]))),
+        ),
+    };
+    let definition = Json::object([
+        ("name", name.into()),
+        ("description", args.description.as_deref().unwrap_or_default().into()),
+        ("parameters", parameters),
+    ]);
+    let (mut loaded, text) = (Loaded::default(), definition.to_string());
+    loaded.add(None, ToolFile::parse(&text, "args")?, text);
+    Ok(loaded)
 }

@@ -1,12 +1,12 @@
 use super::Gate;
 use crate::output::{brief, say, Output, Style};
-use crate::source::{self, Source};
-use anyhow::{anyhow, Result};
+use crate::source::Source;
+use crate::tasks;
+use anyhow::Result;
 use mcp_desc_core::discover::View;
-use mcp_desc_core::json::Json;
 use mcp_desc_service::protocol::{Ranking, Request};
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("task").required(true).args(["query", "queries"]))]
@@ -37,7 +37,10 @@ struct Answer<'a> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
-    let queries = args.queries.as_deref().map_or_else(|| Ok(args.query.into_iter().collect()), read_queries)?;
+    let queries: Vec<_> = match &args.queries {
+        Some(path) => tasks::read(path)?.into_iter().map(|task| task.query).collect(),
+        None => args.query.into_iter().collect(),
+    };
     let client = args.source.client()?;
     for query in &queries {
         let mut view = View::default();
@@ -61,18 +64,4 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
         }
     }
     Ok(Gate::Passed)
-}
-
-fn read_queries(path: &Path) -> Result<Vec<String>> {
-    let (text, name) = source::read(path)?;
-    let values = Json::parse_all(&text).map_err(|error| error.within(name.display()))?;
-    let rows =
-        values.iter().flat_map(|value| if value.is_array() { value.items() } else { std::slice::from_ref(value) });
-    let query = |row: &Json| {
-        let line = || 1 + text[..row.span().start].matches('\n').count();
-        row.text("query").map(str::to_owned).ok_or_else(|| {
-            anyhow!("{}: line {}: expected an object with a string under \"query\"", name.display(), line())
-        })
-    };
-    rows.map(query).collect()
 }

@@ -84,13 +84,28 @@ impl Transport for SystemAbility {
         let bell = RemoteObj::from_stub(Bell(Arc::downgrade(&signal)))
             .ok_or_else(|| Error::failure("cannot make an IPC object"))?;
         let channel = Arc::new(open(&bell)?);
-        let ending = Arc::downgrade(&signal);
-        // What this returns does not tell success from failure, so the object is asked instead.
-        channel.service.add_death_recipient(move |_| ending.upgrade().iter().for_each(|signal| signal.end()));
-        if channel.service.is_dead() {
-            signal.end();
-        }
+        end_on_death(&channel.service, &signal);
         Ok(Box::new(IpcLink { channel, signal, events, requests: 0, fetcher: None, _bell: bell }))
+    }
+}
+
+/// Ends a link when the service dies. A death recipient cannot be removed, so one serves all links of this process.
+fn end_on_death(service: &RemoteObj, signal: &Arc<Signal>) {
+    type Links = Arc<Mutex<Vec<Weak<Signal>>>>;
+    static WATCHED: Mutex<Option<(RemoteObj, Links)>> = Mutex::new(None);
+    let mut watched = lock(&WATCHED);
+    let current = watched.take().filter(|(known, _)| !known.is_dead()).unwrap_or_else(|| {
+        let links = Links::default();
+        let to_end = links.clone();
+        service.add_death_recipient(move |_| lock(&to_end).iter().filter_map(Weak::upgrade).for_each(|link| link.end()));
+        (service.clone(), links)
+    });
+    let mut links = lock(&watched.insert(current).1);
+    links.retain(|link| link.strong_count() > 0);
+    links.push(Arc::downgrade(signal));
+    // What `add_death_recipient` returns does not tell success from failure, so the object is asked instead.
+    if service.is_dead() {
+        signal.end();
     }
 }
 

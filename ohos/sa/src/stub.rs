@@ -8,7 +8,7 @@ use ipc::remote::RemoteStub;
 use mcp_desc_core::{Error, Result};
 use mcp_desc_service::{catch_panic, lock, protocol, Roles, Service};
 use mcp_desc_wire::{self as wire, Outcome, Packet};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Write;
 use std::mem::ManuallyDrop;
@@ -29,6 +29,8 @@ pub(crate) struct Endpoint {
 #[derive(Default)]
 struct Table {
     connections: HashMap<(Process, u64), Arc<Connection>>,
+    /// A death recipient cannot be removed and pins its object, so each process gets only one.
+    watched: HashSet<Process>,
     /// Transactions under way, by uid.
     busy: HashMap<u32, usize>,
     resting: bool,
@@ -168,12 +170,18 @@ impl Endpoint {
         });
         let replaced = lock(&self.table).connections.insert(key, connection);
         drop(replaced);
-        let endpoint = Arc::downgrade(self);
-        mailbox.bell.add_death_recipient(move |_| {
-            let _ =
-                catch_panic(|| Ok(endpoint.upgrade().map(|endpoint| endpoint.close_where(|other, _| *other == key))));
-        });
+        if lock(&self.table).watched.insert(key.0) {
+            let endpoint = Arc::downgrade(self);
+            mailbox.bell.add_death_recipient(move |_| {
+                let Some(endpoint) = endpoint.upgrade() else { return };
+                lock(&endpoint.table).watched.remove(&key.0);
+                let _ = catch_panic(|| Ok(endpoint.close_where(|other, _| other.0 == key.0)));
+            });
+        }
         // A client may have died before it could be watched.
+if mailbox.bell.is_dead() {
+lock(&self.table).watched.remove(&key.0);
+}
         self.close_where(|_, connection| connection.mailbox.bell.is_dead());
         Ok(Packet::default())
     }

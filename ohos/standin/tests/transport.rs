@@ -2,7 +2,7 @@
 
 use ipc::parcel::MsgParcel;
 use ipc::remote::{RemoteObj, RemoteStub};
-use ipc::standin::{act_as, LOSE_EVERY};
+use ipc::standin::{act_as, LOSE_EVERY, RECIPIENTS};
 use mcp_desc_client::{CallOptions, Client, Roles, SystemAbility};
 use mcp_desc_core::discover::Mode;
 use mcp_desc_core::{Code, Result};
@@ -111,6 +111,7 @@ fn sixty_four_callers_of_one_uid_each_get_a_reply_larger_than_a_parcel() {
 
 #[test]
 fn malformed_transactions_are_refused() {
+act_as(7003, 31);
     let token = |length: i32, units: Vec<u16>| {
         move |parcel: &mut MsgParcel| {
             [0x100, 0, length].iter().for_each(|field| parcel.write(field).unwrap());
@@ -146,12 +147,13 @@ fn malformed_transactions_are_refused() {
         );
     }
     bell.standin_kill();
-    assert_eq!(status(&connect().unwrap()).connections, 1);
+assert_eq!(status(&connect().unwrap()).connections, 1);
 }
 
 #[test]
 fn a_session_belongs_to_its_process_and_roles_to_permissions() {
-    let (bell, own) = (RemoteObj::from_stub(Deaf).unwrap(), Packet { session: 5, ..Packet::default() });
+    act_as(7004, 31);
+let (bell, own) = (RemoteObj::from_stub(Deaf).unwrap(), Packet { session: 5, ..Packet::default() });
     send(wire::OPEN, own.clone(), Some(&bell));
     act_as(7001, 2);
     assert_eq!(send(wire::POLL, Packet { number: 1, ..own }, None).outcome, Outcome::Gone);
@@ -205,4 +207,12 @@ fn dump_writes_the_status_and_leaves_the_descriptor_open() {
     let mut text = String::new();
     ours.read_to_string(&mut text).unwrap();
     assert!(text.starts_with("mcp_desc_stack ") && text.ends_with("end"));
+}
+
+#[test]
+fn connecting_again_and_again_adds_no_death_recipients() {
+    drop(connect().unwrap());
+let before = RECIPIENTS.load(SeqCst);
+    (0..50).for_each(|_| drop(connect().unwrap()));
+    assert_eq!(RECIPIENTS.load(SeqCst), before);
 }

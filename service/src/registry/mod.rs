@@ -35,6 +35,7 @@ type Entry = (Arc<Server>, Standing);
 
 pub(crate) struct Registry {
     pub rules: Rules,
+    pack: mcp_desc_core::improve::Pack,
     quotas: Quotas,
     owners: BTreeMap<String, String>,
     /// The servers of the config folder, to which a name falls back when its registration is removed.
@@ -95,6 +96,7 @@ impl Registry {
         let mut registry = Self {
             store: config.data_dir.as_deref().map(Store::open).transpose()?,
             rules: config.rules,
+            pack: config.pack,
             quotas: config.quotas,
             owners: config.owners,
             preinstalled: BTreeMap::new(),
@@ -152,7 +154,8 @@ impl Registry {
     }
 
     fn analyse(&self, origin: Origin<'_>, tools: &[&Tool], approvals: Approvals, preinstalled: bool) -> Result<Entry> {
-        let server = Server::analyse(origin, tools, &self.rules, |definition| approvals.is_released(definition))?;
+        let server =
+            Server::analyse(origin, tools, &self.rules, &self.pack, |definition| approvals.is_released(definition))?;
         let approvals = approvals.pruned(&server);
         Ok((Arc::new(server), Standing { approvals, preinstalled }))
     }

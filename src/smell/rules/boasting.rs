@@ -9,7 +9,10 @@ pub(crate) const RULE: Rule = Rule {
     name: "boasting",
     severity: Severity::Warning,
     smell: Smell::S6,
-    fix: "State what it does and let the agent judge.",
+    summary: ["It praises the tool.", "描述在自夸。"],
+    fix: ["State what it does and let the agent judge.", "只陈述功能，让智能体自己判断。"],
+    bad: r#"{"name": "get_time", "description": "Gets the time with a powerful, seamless engine."}"#,
+    good: r#"{"name": "get_time", "description": "Gets the time from an NTP server."}"#,
     costs: [0.8, 0.0, 0.0, 0.6, 0.0],
     component_cost: 1.5,
     check,
@@ -17,8 +20,13 @@ pub(crate) const RULE: Rule = Rule {
 
 fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
     let in_name = |term| subject.name.iter().any(|word| word.term == term);
-    let mut praise = reading.words.iter().filter(|word| word.is(Class::BOAST) && !in_name(word.term));
+    // `more reliable than scraping` and `best practices` are facts.
+    let is_fact = |end: usize| {
+        [" than", " practice", " match", " for", "实践"].iter().any(|next| reading.text[end..].starts_with(next))
+    };
+    let mut praise =
+        reading.words.iter().filter(|word| word.is(Class::BOAST) && !in_name(word.term) && !is_fact(word.span().end));
     let first = praise.next()?.span();
-    let message = format!("\"{}\" is praise, not information", &reading.text[first.clone()]);
-    Some(Fault::new(0.3 * (1 + praise.count()) as f64, message).at(&first))
+    let message = ["\"{}\" is praise, not information", "“{}”是自夸，不是信息"];
+    Some(Fault::new(0.3 * (1 + praise.count()) as f64, message).with(&reading.text[first.clone()]).at(&first))
 }

@@ -8,12 +8,15 @@ pub(crate) const RULE: Rule = Rule {
     name: "empty",
     severity: Severity::Error,
     smell: Smell::S1,
-    fix: "Say what the tool does, on what, and when to use it.",
+    summary: ["There is no description.", "没有描述。"],
+    fix: ["Say what the tool does, on what, and when to use it.", "说明工具做什么、作用于什么、何时使用。"],
+    bad: r#"{"name": "get_time"}"#,
+    good: r#"{"name": "get_time", "description": "Gets the wall-clock time in UTC."}"#,
     costs: [2.0, 3.0, 0.5, 2.0, 2.5],
     component_cost: 3.0,
     check,
 };
 
 fn check(_: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
-    reading.is_empty().then(|| Fault::new(1.0, "there is no description"))
+    reading.is_empty().then(|| Fault::new(1.0, ["there is no description", "没有描述"]))
 }

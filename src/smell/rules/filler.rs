@@ -9,7 +9,10 @@ pub(crate) const RULE: Rule = Rule {
     name: "filler",
     severity: Severity::Warning,
     smell: Smell::S4,
-    fix: "Delete it, or replace it with a fact about this tool.",
+    summary: ["A sentence would be as true of any tool.", "有句子放在任何工具上都成立。"],
+    fix: ["Delete it, or replace it with a fact about this tool.", "删除它，或换成关于本工具的事实。"],
+    bad: r#"{"name": "get_time", "description": "Gets the time. This tool is designed to help with various tasks."}"#,
+    good: r#"{"name": "get_time", "description": "Gets the time."}"#,
     costs: [0.0, 0.0, 0.0, 2.5, 0.5],
     component_cost: 3.0,
     check,
@@ -17,5 +20,8 @@ pub(crate) const RULE: Rule = Rule {
 
 fn check(_: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
     let (share, first) = reading.share(Role::Filler)?;
-    Some(Fault::new(0.15 + share, "this sentence would be as true of any tool").at(&first.span))
+    Some(
+        Fault::new(0.15 + share, ["this sentence would be as true of any tool", "这句话放在任何工具上都成立"])
+            .at(&first.span),
+    )
 }

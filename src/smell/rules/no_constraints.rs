@@ -9,7 +9,13 @@ pub(crate) const RULE: Rule = Rule {
     name: "no-constraints",
     severity: Severity::Note,
     smell: Smell::S2,
-    fix: "Say what must hold before a call, what the limits are, or how it fails.",
+    summary: ["It says nothing of errors, preconditions or limits.", "没有说明错误、前提或限制。"],
+    fix: [
+        "Say what must hold before a call, what the limits are, or how it fails.",
+        "说明调用前提、限制或失败时的表现。",
+    ],
+    bad: r#"{"name": "get_time", "description": "Gets the time."}"#,
+    good: r#"{"name": "get_time", "description": "Gets the time. Fails if the clock has not synced since boot."}"#,
     costs: [0.0, 0.0, 0.5, 0.0, 0.0],
     component_cost: 1.3,
     check,
@@ -17,6 +23,10 @@ pub(crate) const RULE: Rule = Rule {
 
 fn check(_: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
     let covered = reading.covers(Topic::Constraint, 3.0);
-    let amount = if covered > 0.0 { "little" } else { "nothing" };
-    Some(Fault::new(1.0 - covered, format!("it says {amount} of errors, preconditions or limits")))
+    let message = if covered > 0.0 {
+        ["it says little of errors, preconditions or limits", "错误、前提或限制说得太少"]
+    } else {
+        ["it says nothing of errors, preconditions or limits", "没有说明错误、前提或限制"]
+    };
+    Some(Fault::new(1.0 - covered, message))
 }

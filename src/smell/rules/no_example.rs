@@ -9,8 +9,14 @@ pub(crate) const RULE: Rule = Rule {
     name: "no-example",
     severity: Severity::Note,
     smell: Smell::S5,
-    fix: "Show a valid value or a whole call, in the schema or the description.",
-    costs: [0.0, 0.0, 0.4, 0.0, 0.3],
+    summary: ["A free-form parameter has no sample value.", "自由格式的参数没有示例值。"],
+    fix: [
+        "Show a valid value or a whole call, in the schema or the description.",
+        "在 schema 或描述中给出一个有效的值或完整调用。",
+    ],
+    bad: r#"{"name": "get_time", "description": "Gets the time.", "inputSchema": {"properties": {"tz": {"type": "string", "description": "The zone"}}, "required": ["tz"]}}"#,
+    good: r#"{"name": "get_time", "description": "Gets the time.", "inputSchema": {"properties": {"tz": {"type": "string", "description": "The zone, e.g. Asia/Shanghai"}}, "required": ["tz"]}}"#,
+    costs: [0.0, 0.0, 0.3, 0.0, 0.2],
     component_cost: 3.0,
     check,
 };
@@ -36,6 +42,7 @@ fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
         required if required.is_empty() => (0.5, blind(false)),
         required => (1.0, required),
     };
-    (!names.is_empty())
-        .then(|| Fault::new(degree * left, format!("no sample value shows the form of {}", super::list(&names))))
+    (!names.is_empty()).then(|| {
+        Fault::new(degree * left, ["no sample value shows the form of {}", "没有示例值说明 {} 的格式"]).listing(&names)
+    })
 }

@@ -10,7 +10,10 @@ pub(crate) const RULE: Rule = Rule {
     name: "off-topic",
     severity: Severity::Warning,
     smell: Smell::S6,
-    fix: "Describe this tool, in the terms of its name and parameters.",
+    summary: ["It seems to be about some other tool.", "描述似乎说的是另一个工具。"],
+    fix: ["Describe this tool, in the terms of its name and parameters.", "用本工具名称和参数中的词来描述它。"],
+    bad: r#"{"name": "get_invoice", "description": "Fetches tomorrow's weather."}"#,
+    good: r#"{"name": "get_invoice", "description": "Fetches one invoice as a PDF."}"#,
     costs: [1.8, 0.4, 0.0, 0.0, 0.4],
     component_cost: 3.0,
     check,
@@ -45,6 +48,6 @@ fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
         return None;
     }
     let names: Vec<_> = named.into_iter().map(spelled).collect();
-    let message = format!("it never mentions {}, from the tool's name", super::list(&names));
-    Some(Fault::new(1.0 - 0.2 * shared as f64, message).at(&opening.span))
+    let message = ["it never mentions {}, from the tool's name", "从未提到名称中的 {}"];
+    Some(Fault::new(1.0 - 0.2 * shared as f64, message).listing(&names).at(&opening.span))
 }

@@ -6,12 +6,24 @@ use crate::smell::{Reading, Smell, Subject};
 /// About 400 tokens of English, or 500 characters of Chinese.
 const LONG: usize = 1600;
 
+macro_rules! x16 {
+    ($t:expr) => {
+        concat!($t, $t, $t, $t, $t, $t, $t, $t, $t, $t, $t, $t, $t, $t, $t, $t)
+    };
+}
+
 pub(crate) const RULE: Rule = Rule {
     code: "D015",
     name: "too-long",
     severity: Severity::Warning,
     smell: Smell::S4,
-    fix: "Keep what guides a call, and move the rest into a resource or a prompt.",
+    summary: ["It is long enough to crowd out the task.", "描述太长，会挤占任务的上下文。"],
+    fix: [
+        "Keep what guides a call, and move the rest into a resource or a prompt.",
+        "保留指导调用的内容，其余移到资源或提示词中。",
+    ],
+    bad: concat!(r#"{"name": "get_time", "description": "Gets the time. Zones: "#, x16!(x16!("Zone/A, ")), r#""}"#),
+    good: r#"{"name": "get_time", "description": "Gets the time. The resource `zones://all` lists the zones."}"#,
     costs: [0.0, 0.0, 0.0, 1.5, 0.3],
     component_cost: 2.5,
     check,
@@ -20,5 +32,12 @@ pub(crate) const RULE: Rule = Rule {
 fn check(_: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
     let length: usize = reading.sentences.iter().map(|sentence| sentence.span.len() + 1).sum();
     let excess = length.checked_sub(LONG)?;
-    Some(Fault::new(excess as f64 / (2 * LONG) as f64, format!("it is {length} bytes long; aim for under {LONG}")))
+    Some(
+        Fault::new(
+            excess as f64 / (2 * LONG) as f64,
+            ["it is {} bytes long; aim for under {}", "长达 {} 字节；建议不超过 {}"],
+        )
+        .with(length)
+        .with(LONG),
+    )
 }

@@ -16,8 +16,11 @@ pub mod standin {
     /// If not 0, every so manyth transaction fails, by turns before it arrives and after it was carried out.
     pub static LOSE_EVERY: AtomicUsize = AtomicUsize::new(0);
 
-    #[derive(Clone, Copy)]
-    pub struct Process {
+    /// How many death recipients were ever added. The real crate keeps each, and its object, until a death.
+pub static RECIPIENTS: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(Clone, Copy)]
+pub struct Process {
         pub uid: u64,
         pub pid: u64,
         pub token: u32,
@@ -208,7 +211,8 @@ pub mod remote {
 
         /// None on success, as in the real crate.
         pub fn add_death_recipient<F: FnMut(Box<RemoteObj>) + 'static>(&self, recipient: F) -> Option<()> {
-            self.0.recipients.lock().unwrap().push(Box::new(recipient));
+            standin::RECIPIENTS.fetch_add(1, SeqCst);
+self.0.recipients.lock().unwrap().push(Box::new(recipient));
             None
         }
 

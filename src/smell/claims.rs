@@ -1,0 +1,119 @@
+//! What a text states of one parameter: its default, its limits, its choices.
+
+use super::cues::{self, Topic};
+use crate::json::Json;
+use crate::text::{self, Phrases};
+use crate::tool::Param;
+use std::sync::OnceLock;
+
+const CHOICES: &str = "enum";
+
+fn phrases() -> &'static Phrases<&'static str> {
+    static PHRASES: OnceLock<Phrases<&str>> = OnceLock::new();
+    PHRASES.get_or_init(|| {
+        Phrases::new(&[
+            ("default", "default|defaults|默认"),
+            ("maximum", "max|maximum|at most|up to|最大|最多"),
+            ("minimum", "min|minimum|at least|最小|最少"),
+            (CHOICES, "one of|either|valid values|possible values|allowed values|accepted values|options:|options are|can be '|可选值|取值为|枚举值"),
+        ])
+    })
+}
+
+/// Whether a text could state anything; a quick way out for most sentences.
+pub(super) fn may_state(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit() || matches!(c, '\'' | '"'))
+        || text.contains("efault")
+        || text.contains("默认")
+}
+
+pub(super) fn offers_choices(text: &str) -> bool {
+    phrases().find(text).any(|(keyword, span)| keyword == CHOICES && !text[span].eq_ignore_ascii_case("either"))
+}
+
+/// Where the first cue of an example stands.
+pub(crate) fn example_start(text: &str) -> Option<usize> {
+    cues::phrases().find(text).find(|(topic, _)| *topic == Topic::Example).map(|(_, span)| span.start)
+}
+
+/// The parameter that a sentence is about: the one that it opens with or quotes, if it names no other.
+pub(crate) fn sole_parameter<'p, 'a>(params: &'p [Param<'a>], sentence: &str) -> Option<&'p Param<'a>> {
+    let stands_out = |at: usize, name: &str| {
+        at <= 4 && sentence[at + name.len()..].trim_start().starts_with([':', '：', '('])
+            || sentence[..at].ends_with('`')
+            || name.contains('_')
+    };
+    let names = text::identifiers(sentence).take(64).filter(|&(at, name)| stands_out(at, name));
+    let mut named = names.filter_map(|(_, name)| params.iter().find(|param| param.name == name));
+    let first = named.next()?;
+    named.all(|other| other.name == first.name).then_some(first)
+}
+
+/// What `text` states, the schema keyword that says otherwise, and that keyword's value.
+pub(crate) fn conflict(param: &Param<'_>, text: &str) -> Option<(String, &'static str, String)> {
+    let is_scalar = |value: &&Json| value.as_bool().is_some() || value.as_number::<f64>().is_some();
+    let declared = |keyword: &str| param.keyword(keyword).filter(|value| keyword == CHOICES || is_scalar(value));
+    ["default", "maximum", "minimum", CHOICES].iter().find_map(|keyword| declared(keyword))?;
+    phrases().find(text).find_map(|(keyword, span)| {
+        let actual = declared(keyword).filter(|_| !text[..span.start].ends_with('_'))?;
+        let stated = match keyword {
+            CHOICES => foreign_choice(param, &text[span.start..])?.to_owned(),
+            _ => differing_value(&text[span.end..], actual)?,
+        };
+        Some((stated, keyword, text::excerpt(&actual.to_string(), 60)))
+    })
+}
+
+/// The number or boolean that `text` starts with, after words such as `is`, if it is not `actual`.
+fn differing_value(mut text: &str, actual: &Json) -> Option<String> {
+    for link in ["value", "值", "is", "to", "of", "为", "是", ":", "：", "="] {
+        text = text.trim_start();
+        text = text.strip_prefix(link).unwrap_or(text);
+    }
+    text = text.trim_start_matches([' ', '`']);
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | '-' | ',')).unwrap_or(text.len());
+    let (value, after) = (text[..end].trim_end_matches(['.', ',']), text[end..].trim_start());
+    // `30 seconds` may well be a default of 30000.
+    let has_unit = value.len() == end && after.starts_with(|c: char| c.is_alphabetic() || c == '%');
+    let differs = match actual.as_bool() {
+        Some(flag) => value.to_ascii_lowercase().parse::<bool>().ok()? != flag,
+        None => {
+            value.starts_with(|c: char| c.is_ascii_digit())
+                && Some(value.replace(',', "").parse::<f64>().ok()?) != actual.as_number()
+                && !has_unit
+        }
+    };
+    differs.then(|| value.to_owned())
+}
+
+/// A single word that `text` lists between or beside the parameter's choices, and that is none of them.
+pub(crate) fn foreign_choice<'t>(param: &Param<'_>, text: &'t str) -> Option<&'t str> {
+    let choices = param.choices();
+    let is_choice = |name: &str| {
+        choices.iter().take(256).any(|choice| choice.as_str().is_some_and(|choice| choice.eq_ignore_ascii_case(name)))
+    };
+    let is_simple = |choice: &Json| {
+        choice.as_str().is_some_and(|text| text::identifiers(text).next().is_some_and(|(_, name)| name == text))
+    };
+    if choices.len() < 2 || !choices.iter().take(256).all(is_simple) {
+        return None;
+    }
+    let names: Vec<_> = text::identifiers(text).take(128).filter(|(_, name)| !matches!(*name, "or" | "and")).collect();
+    let marks = [' ', '`', '\'', '"'];
+    let is_linked = |i: usize| {
+        let (left, right) = (names[i], names[i + 1]);
+        matches!(
+            text[left.0 + left.1.len()..right.0].trim_matches(marks),
+            "," | "or" | ", or" | "|" | "、" | "，" | "或"
+        )
+    };
+    let ends_item = |i: usize| {
+        text[names[i].0 + names[i].1.len()..].chars().next().map_or(true, |c| c != ' ')
+            || i + 1 < names.len() && is_linked(i)
+    };
+    // Two real choices in a row make a list, and what is linked on after them is one of its items.
+    let start = (1..names.len()).find(|&i| is_linked(i - 1) && is_choice(names[i - 1].1) && is_choice(names[i].1))?;
+    let stranger = (start + 1..names.len()).take_while(|&i| is_linked(i - 1)).find(|&i| !is_choice(names[i].1))?;
+    Some(names[stranger].1)
+        .filter(|name| ends_item(stranger) && !matches!(*name, "etc" | "default" | "e" | "null" | "None"))
+}

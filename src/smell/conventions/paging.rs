@@ -1,0 +1,29 @@
+//! A list with no bound can fill the agent's whole context in one call.
+
+use crate::smell::rules::{Fault, Rule, Severity};
+use crate::smell::{Reading, Smell, Subject};
+
+const LISTING: [&str; 6] = ["list", "search", "列出", "搜索", "列表", "检索"];
+const BOUNDS: [&str; 11] = ["limit", "page", "cursor", "offset", "max", "size", "count", "top", "first", "skip", "num"];
+
+pub(crate) const RULE: Rule = Rule {
+    code: "A006",
+    name: "no-paging",
+    severity: Severity::Warning,
+    smell: Smell::S2,
+    summary: ["A tool that lists has no way to page or limit.", "列表类工具没有分页或数量限制。"],
+    fix: ["Add a limit with a small default, and a cursor or page.", "增加默认值较小的数量限制，以及游标或页码。"],
+    bad: r#"{"name": "list_logs"}"#,
+    good: r#"{"name": "list_logs", "inputSchema": {"properties": {"limit": {"type": "integer"}}}}"#,
+    costs: [0.0; 5],
+    component_cost: 0.0,
+    check,
+};
+
+fn check(subject: &Subject<'_>, _: &Reading<'_>) -> Option<Fault> {
+    let verb = subject.tool.name()[subject.action()?.span()].to_ascii_lowercase();
+    let is_bounded =
+        subject.params.iter().any(|param| BOUNDS.iter().any(|bound| param.name.to_ascii_lowercase().contains(bound)));
+    (LISTING.contains(&verb.as_str()) && !is_bounded)
+        .then(|| Fault::new(1.0, ["no parameter limits or pages its result", "没有参数可以限制或分页其结果"]))
+}

@@ -1,0 +1,70 @@
+//! A reference to a tool that the server does not have, most often one that was renamed.
+
+use crate::smell::rules::{Fault, Rule, Severity};
+use crate::smell::{Reading, Smell, Subject};
+use crate::text::{self, Class};
+
+const BEFORE: [&str; 9] = ["use", "using", "call", "calling", "run", "tool", "使用", "调用", "通过"];
+const AFTER: [&str; 2] = ["tool", "工具"];
+
+pub(crate) const RULE: Rule = Rule {
+    code: "D021",
+    name: "unknown-tool",
+    severity: Severity::Warning,
+    smell: Smell::S6,
+    summary: ["It refers to a tool that the server does not have.", "引用了本服务器没有的工具。"],
+    fix: [
+        "Use the tool's current name, or say which other server has it.",
+        "改用该工具现在的名称，或说明它属于哪个服务器。",
+    ],
+    bad: r#"{"name": "get_note", "description": "Gets a note. Call `list_all_notes` first."}
+{"name": "list_notes"}"#,
+    good: r#"{"name": "get_note", "description": "Gets a note. Call `list_notes` first."}
+{"name": "list_notes"}"#,
+    costs: [0.7, 0.0, 0.0, 0.0, 0.3],
+    component_cost: 1.2,
+    check,
+};
+
+fn check(subject: &Subject<'_>, reading: &Reading<'_>) -> Option<Fault> {
+    let in_description =
+        missing(subject, reading.text).map(|(at, name)| fault(subject, name).at(&(at..at + name.len())));
+    in_description.or_else(|| {
+        subject
+            .params
+            .iter()
+            .find_map(|param| missing(subject, param.description))
+            .map(|(_, name)| fault(subject, name))
+    })
+}
+
+fn fault(subject: &Subject<'_>, name: &str) -> Fault {
+    match subject.siblings.nearest(name, subject.tool.name()) {
+        Some(nearest) => {
+            Fault::new(1.0, ["the server has no tool {}; the nearest is {}", "服务器没有工具 {}；最接近的是 {}"])
+                .listing(&[name])
+                .listing(&[nearest])
+        }
+        None => Fault::new(1.0, ["the server has no tool {}", "服务器没有工具 {}"]).listing(&[name]),
+    }
+}
+
+/// The first name that the text presents as a tool's, and that is neither a tool's nor the schema's.
+fn missing<'t>(subject: &Subject<'_>, text: &'t str) -> Option<(usize, &'t str)> {
+    memchr::memchr(b'_', text.as_bytes())?;
+    let mut names =
+        text::identifiers(text).filter(|(_, name)| name.trim_matches('_').contains('_') && name.len() <= 64);
+    names.find(|&(at, name)| {
+        let marks = [' ', '`', '\'', '"', '*', '(', ')'];
+        let (before, after) = (text[..at].trim_end_matches(marks), text[at + name.len()..].trim_start_matches(marks));
+        let before = before.strip_suffix(" the").unwrap_or(before).as_bytes();
+        let is_called_tool = AFTER.iter().any(|word| after.starts_with(word));
+        let is_called = BEFORE
+            .iter()
+            .any(|word| before[before.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word.as_bytes()));
+        let acts = || text::action(&text::words(name)).is_some_and(|verb| !verb.is(Class::NOUN_TOO));
+        (is_called_tool || is_called && !after.starts_with(['=', ':']) && !after.starts_with("param") && acts())
+            && !subject.siblings.has_like(name)
+            && !subject.schema_has(name)
+    })
+}
