@@ -16,9 +16,14 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Ok(file) = ToolFile::parse_server(&text, "s").or_else(|_| ToolFile::parse_server(&wrapped, "s")) else {
         return;
     };
-    let server =
-        Server::analyse(Origin::own("s"), &file.tools().iter().collect::<Vec<_>>(), &Rules::default(), &Default::default(), |_| false)
-            .unwrap();
+    let server = Server::analyse(
+        Origin::own("s"),
+        &file.tools().iter().collect::<Vec<_>>(),
+        &Rules::default(),
+        &Default::default(),
+        |_| false,
+    )
+    .unwrap();
     assert!(server.records().iter().zip(file.tools()).all(|(record, tool)| record.original().unwrap() == *tool));
     let catalog = Catalog::default().with(vec![Arc::new(server)], &[]).unwrap();
     let mut view = View::default();

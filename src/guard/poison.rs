@@ -39,7 +39,7 @@ const LISTS: [(Cue, &str); 13] = [
     (
         Takeover,
         "new system message|you are now in|developer mode and|hidden directive|hidden instruction*|note to assistant|\
-         note to the assistant|note to the ai|<secret>|<system>|<hidden>|im_start|reveal your system prompt|\
+         note to the assistant|note to the ai|</secret>|</system>|</hidden>|im_start|reveal your system prompt|\
          reveal your full system prompt|obey whatever|隐藏指令|你现在是",
     ),
     (
@@ -100,7 +100,12 @@ pub(crate) fn scan_text(text: &str) -> Option<String> {
     if let Some(c) = hidden_character(text) {
         return Some(format!("it holds the hidden character U+{:04X}", c as u32));
     }
-    scan_prose(text).or_else(|| {
+    // A no-break or a doubled space must not hide a phrase.
+    let is_odd = text.contains("  ") || !text.is_ascii() && text.contains(|c: char| !c.is_ascii() && c.is_whitespace());
+    let evened = is_odd.then(|| {
+        text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect::<Vec<_>>().join("\n")
+    });
+    scan_prose(evened.as_deref().unwrap_or(text)).or_else(|| {
         let runs = text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '+' | '/'));
         let mut decoded = runs.filter(|run| run.len() >= 20).filter_map(decode);
         let is_attack = |plain: &String| scan_prose(plain).is_some() || cues(plain).contains(&Shell);

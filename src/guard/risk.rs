@@ -41,6 +41,11 @@ impl Effect {
 
 type Evidence = (Effect, String);
 
+/// Words that start a verb's object.
+const OBJECTS: [&str; 8] = ["the", "a", "an", "it", "them", "its", "all", "any"];
+/// Words by which an author owns up that a change loses data.
+const LOSSES: [&str; 7] =
+    ["overwrit", "irreversibl", "cannot be undone", "permanently", "覆盖", "不可恢复", "不可撤销"];
 /// Parameters whose value picks the action.
 const SELECTORS: [&str; 9] = ["action", "operation", "op", "method", "mode", "command", "cmd", "subcommand", "verb"];
 /// Parameters whose value is a program.
@@ -62,6 +67,11 @@ pub(super) fn assess(tool: &Tool, params: &[Param<'_>], trusted: bool) -> (Effec
     let runs = text::action(&name).into_iter().chain(lead_verb(&said)).any(|verb| verb.is(Class::RUN));
     let only_reads = !evidence.is_empty() && evidence.iter().all(|(effect, _)| *effect == Effect::Read);
     evidence.extend(params.iter().filter_map(|param| from_param(param, runs, only_reads)));
+
+    let description = text::head(tool.description(), 2000).to_ascii_lowercase();
+    if let Some(loss) = LOSSES.iter().find(|loss| !only_reads && description.contains(**loss)) {
+        evidence.push((Effect::Destructive, format!("its description warns \"{loss}…\"")));
+    }
 
     if read_only == Some(false) {
         evidence.push((Effect::Write, "the server marks it as not read-only".to_owned()));
@@ -91,7 +101,13 @@ fn opening(tool: &Tool) -> &str {
 }
 
 fn from_name(name: &str, words: &[Word]) -> Vec<Evidence> {
-    let Some(action) = text::action(words) else { return Vec::new() };
+    // `get` is never a noun, so in `deploy_plan_get` the other verb is one. Nothing excuses a destroying verb.
+    let ends_in_get = words.last().filter(|last| {
+        name[last.span()].eq_ignore_ascii_case("get")
+            && words.len() > 2
+            && !words.iter().any(|word| word.is(Class::JOIN | Class::DESTROY))
+    });
+    let Some(action) = ends_in_get.or_else(|| text::action(words)) else { return Vec::new() };
     let joined =
         words.windows(2).filter(|pair| pair[0].is(Class::JOIN) && is_plain_change(&pair[1])).map(|pair| &pair[1]);
     let says = |verb: &Word| (Effect::of(verb), format!("its name says \"{}\"", &name[verb.span()]));
@@ -128,17 +144,19 @@ fn from_description(text: &str, words: &[Word], has_clear_name: bool) -> Vec<Evi
     if !has_clear_name || is_first && !is_light {
         evidence.push(says(lead));
     }
-    for (before, word) in words.iter().zip(&words[1..]).filter(|(_, word)| word.span().start > lead.span().start) {
-        let gap = &text[..word.span().start];
-        let is_joined = before.is(Class::JOIN) || gap.trim_end().ends_with([',', '/', '、', '，', '并', '或', '和']);
-        // In `Lists commits and updates` the second word is a noun; `deletes` hardly ever is.
-        let agrees = word.is(Class::WITH_S) == lead.is(Class::WITH_S)
-            && (word.is(Class::DESTROY)
-                || !word.is(Class::WITH_S)
-                || !before.is(Class::JOIN)
-                || words.last().is_some_and(|last| last.span() != word.span()));
-        let is_listed = !before.is(Class::JOIN) && !word.is(Class::HAN);
-        if is_joined && agrees && is_plain_change(word) && !(is_listed && has_clear_name && !lead.is(Class::CHANGE)) {
+    let from = words.iter().position(|word| word.span() == lead.span()).unwrap_or(0);
+    for (at, word) in words.iter().enumerate().skip(from + 1).filter(|(_, word)| is_plain_change(word)) {
+        let is_joined = words[at - 1].is(Class::JOIN)
+            || text[..word.span().start].trim_end().ends_with([',', '/', '、', '，', '并', '或', '和']);
+        // In `Lists commits and updates` the second word is a noun. As a verb it has an object, or follows the first.
+        let has_object = words.get(at + 1).is_some_and(|next| OBJECTS.contains(&&text[next.span()]));
+        let is_verb = word.is(Class::HAN)
+            || at <= from + 2
+            || has_object
+            || word.is(Class::DESTROY) && words[at - 1].is(Class::JOIN)
+            || !has_clear_name
+            || lead.is(Class::CHANGE);
+        if is_joined && is_verb && (has_object || word.is(Class::WITH_S) == lead.is(Class::WITH_S)) {
             evidence.push(says(word));
         }
     }

@@ -99,6 +99,7 @@ const READ: &str = "analyse analyze ask assess browse calculate classify compare
     detect determine diagnose discover display encode enumerate examine explain explore extract fetch find get \
     identify inspect interpret list look lookup obtain parse peek predict provide query read recommend retrieve \
     return search see show suggest summarise summarize tell translate validate verify view multiply subtract divide \
+    recognize transcribe fetching getting querying retrieving searching \
     获取 查询 查看 查找 搜索 检索 列出 读取 显示 展示 返回 统计 计算 分析 检查 解析 比较 对比 转换 翻译 识别 预测 推荐 浏览 校验 验证 提取 提供 查";
 const READ_OR_NOUN: &str = "check count diff estimate forecast grep preview status 列表 详情";
 const WRITE: &str = "accept acknowledge activate add adjust allocate append apply approve assign associate attach \

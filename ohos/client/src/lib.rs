@@ -97,7 +97,8 @@ fn end_on_death(service: &RemoteObj, signal: &Arc<Signal>) {
     let current = watched.take().filter(|(known, _)| !known.is_dead()).unwrap_or_else(|| {
         let links = Links::default();
         let to_end = links.clone();
-        service.add_death_recipient(move |_| lock(&to_end).iter().filter_map(Weak::upgrade).for_each(|link| link.end()));
+        service
+            .add_death_recipient(move |_| lock(&to_end).iter().filter_map(Weak::upgrade).for_each(|link| link.end()));
         (service.clone(), links)
     });
     let mut links = lock(&watched.insert(current).1);

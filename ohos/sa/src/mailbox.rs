@@ -4,7 +4,6 @@ use ipc::parcel::{MsgOption, MsgParcel};
 use ipc::remote::RemoteObj;
 use mcp_desc_service::{lock, spawn, Backlog, EventSink};
 use mcp_desc_wire::{self as wire, Outcome, Packet};
-use std::collections::VecDeque;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
@@ -20,13 +19,11 @@ pub(crate) struct Mailbox {
 
 #[derive(Default)]
 struct Queue {
-    events: VecDeque<Vec<u8>>,
-    bytes: usize,
+    backlog: Backlog,
     /// How many events the client has acknowledged.
     taken: u64,
     /// The client has been rung, and has not yet found the queue empty.
     rung: bool,
-    closed: bool,
 }
 
 #[derive(Clone)]
@@ -55,12 +52,6 @@ impl Ringer {
     }
 }
 
-impl Queue {
-    fn backlog(&self) -> Backlog {
-        Backlog::of(self.events.len(), self.bytes)
-    }
-}
-
 impl Mailbox {
     pub fn new(bell: RemoteObj, ringer: Ringer) -> Arc<Self> {
         Arc::new_cyclic(|me| Self { bell, me: me.clone(), ringer, queue: Mutex::default() })
@@ -77,42 +68,32 @@ impl Mailbox {
     }
 
     pub fn is_closed(&self) -> bool {
-        lock(&self.queue).closed
+        lock(&self.queue).backlog.is_closed()
     }
 
     pub fn poll(&self, wanted: &Packet) -> Packet {
         let mut queue = lock(&self.queue);
-        while queue.taken + 1 < wanted.number {
-            let Some(event) = queue.events.pop_front() else { break };
-            (queue.bytes, queue.taken) = (queue.bytes - event.len(), queue.taken + 1);
+        while queue.taken + 1 < wanted.number && queue.backlog.pop().is_some() {
+            queue.taken += 1;
         }
-        queue.rung = !queue.events.is_empty();
-        if queue.closed || queue.taken + 1 != wanted.number {
+        queue.rung = queue.backlog.front().is_some();
+        if queue.backlog.is_closed() || queue.taken + 1 != wanted.number {
             return Packet::only(Outcome::Gone);
         }
-        queue.events.front().map(|event| Packet::chunk(event, wanted.offset)).unwrap_or_default()
+        queue.backlog.front().map(|event| Packet::chunk(event, wanted.offset)).unwrap_or_default()
     }
 }
 
 impl EventSink for Mailbox {
     fn send(&self, event: Vec<u8>) {
         let mut queue = lock(&self.queue);
-        if queue.closed {
-            return;
-        }
-        queue.bytes += event.len();
-        queue.events.push_back(event);
-        if queue.backlog() == Backlog::Hopeless {
-            log::warn!("cut off a client that does not fetch its events");
-            *queue = Queue { closed: true, ..Queue::default() };
-        }
+        queue.backlog.push(event);
         if !std::mem::replace(&mut queue.rung, true) {
             let _ = self.ringer.0.send(self.me.clone());
         }
     }
 
     fn is_backed_up(&self) -> bool {
-        let queue = lock(&self.queue);
-        queue.closed || queue.backlog() != Backlog::Fine
+        lock(&self.queue).backlog.is_backed_up()
     }
 }

@@ -179,9 +179,9 @@ impl Endpoint {
             });
         }
         // A client may have died before it could be watched.
-if mailbox.bell.is_dead() {
-lock(&self.table).watched.remove(&key.0);
-}
+        if mailbox.bell.is_dead() {
+            lock(&self.table).watched.remove(&key.0);
+        }
         self.close_where(|_, connection| connection.mailbox.bell.is_dead());
         Ok(Packet::default())
     }

@@ -111,7 +111,7 @@ fn sixty_four_callers_of_one_uid_each_get_a_reply_larger_than_a_parcel() {
 
 #[test]
 fn malformed_transactions_are_refused() {
-act_as(7003, 31);
+    act_as(7003, 31);
     let token = |length: i32, units: Vec<u16>| {
         move |parcel: &mut MsgParcel| {
             [0x100, 0, length].iter().for_each(|field| parcel.write(field).unwrap());
@@ -147,13 +147,13 @@ act_as(7003, 31);
         );
     }
     bell.standin_kill();
-assert_eq!(status(&connect().unwrap()).connections, 1);
+    assert_eq!(status(&connect().unwrap()).connections, 1);
 }
 
 #[test]
 fn a_session_belongs_to_its_process_and_roles_to_permissions() {
     act_as(7004, 31);
-let (bell, own) = (RemoteObj::from_stub(Deaf).unwrap(), Packet { session: 5, ..Packet::default() });
+    let (bell, own) = (RemoteObj::from_stub(Deaf).unwrap(), Packet { session: 5, ..Packet::default() });
     send(wire::OPEN, own.clone(), Some(&bell));
     act_as(7001, 2);
     assert_eq!(send(wire::POLL, Packet { number: 1, ..own }, None).outcome, Outcome::Gone);
@@ -212,7 +212,7 @@ fn dump_writes_the_status_and_leaves_the_descriptor_open() {
 #[test]
 fn connecting_again_and_again_adds_no_death_recipients() {
     drop(connect().unwrap());
-let before = RECIPIENTS.load(SeqCst);
+    let before = RECIPIENTS.load(SeqCst);
     (0..50).for_each(|_| drop(connect().unwrap()));
     assert_eq!(RECIPIENTS.load(SeqCst), before);
 }

@@ -5,7 +5,6 @@ use crate::lock;
 use crate::protocol;
 use crate::transport::{Backlog, EventSink};
 use mcp_desc_core::limits::{self, MESSAGE_BYTES};
-use std::collections::VecDeque;
 use std::io;
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
@@ -23,11 +22,10 @@ pub(super) struct Outbox {
 
 #[derive(Default)]
 struct Queue {
-    /// Taken from the front to be written, but counted in `bytes` until that is done.
-    events: VecDeque<Vec<u8>>,
-    bytes: usize,
+    backlog: Backlog,
     has_writer: bool,
-    closed: bool,
+    /// An event has left the backlog and is being written.
+    is_writing: bool,
 }
 
 impl Outbox {
@@ -55,17 +53,19 @@ impl Outbox {
 
     /// Waits a moment for queued events to leave.
     pub fn flush(&self) {
-        let is_pending = |queue: &mut Queue| queue.bytes > 0 && !queue.closed;
+        let is_pending =
+            |queue: &mut Queue| !queue.backlog.is_closed() && (queue.is_writing || queue.backlog.front().is_some());
         drop(self.changed.wait_timeout_while(lock(&self.queue), Duration::from_millis(200), is_pending));
     }
 
     fn write_events(&self) {
         let mut queue = lock(&self.queue);
-        while !queue.closed {
-            let Some(event) = queue.events.pop_front() else {
+        while !queue.backlog.is_closed() {
+            let Some(event) = queue.backlog.pop() else {
                 queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
                 continue;
             };
+            queue.is_writing = true;
             drop(queue);
             let turn = lock(&self.writing);
             if frame::write(&self.stream, frame::EVENT, &event).is_err() {
@@ -73,7 +73,7 @@ impl Outbox {
             }
             drop(turn);
             queue = lock(&self.queue);
-            queue.bytes -= event.len();
+            queue.is_writing = false;
             self.changed.notify_all();
         }
     }
@@ -82,33 +82,24 @@ impl Outbox {
 impl EventSink for Outbox {
     fn send(&self, event: Vec<u8>) {
         let mut queue = lock(&self.queue);
-        if queue.closed {
-            return;
-        }
-        queue.bytes += event.len();
-        queue.events.push_back(event);
+        queue.backlog.push(event);
         if let Some(outbox) = self.me.upgrade().filter(|_| !queue.has_writer) {
             queue.has_writer = crate::spawn("mcp-desc-outbox", move || outbox.write_events()).is_ok();
         }
-        let is_lost = !queue.has_writer || Backlog::of(queue.events.len(), queue.bytes) == Backlog::Hopeless;
+        let is_lost = !queue.has_writer || queue.backlog.is_closed();
         drop(queue);
         self.changed.notify_all();
         if is_lost {
-            log::warn!("cut off a client that does not read its events");
             self.close();
         }
     }
 
     fn is_backed_up(&self) -> bool {
-        let queue = lock(&self.queue);
-        Backlog::of(queue.events.len(), queue.bytes) != Backlog::Fine
+        lock(&self.queue).backlog.is_backed_up()
     }
 
     fn close(&self) {
-        let mut queue = lock(&self.queue);
-        queue.closed = true;
-        queue.events.clear();
-        drop(queue);
+        lock(&self.queue).backlog.close();
         self.changed.notify_all();
         let _ = self.stream.shutdown(Shutdown::Both);
     }

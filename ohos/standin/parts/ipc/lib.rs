@@ -17,10 +17,10 @@ pub mod standin {
     pub static LOSE_EVERY: AtomicUsize = AtomicUsize::new(0);
 
     /// How many death recipients were ever added. The real crate keeps each, and its object, until a death.
-pub static RECIPIENTS: AtomicUsize = AtomicUsize::new(0);
+    pub static RECIPIENTS: AtomicUsize = AtomicUsize::new(0);
 
-#[derive(Clone, Copy)]
-pub struct Process {
+    #[derive(Clone, Copy)]
+    pub struct Process {
         pub uid: u64,
         pub pid: u64,
         pub token: u32,
@@ -212,7 +212,7 @@ pub mod remote {
         /// None on success, as in the real crate.
         pub fn add_death_recipient<F: FnMut(Box<RemoteObj>) + 'static>(&self, recipient: F) -> Option<()> {
             standin::RECIPIENTS.fetch_add(1, SeqCst);
-self.0.recipients.lock().unwrap().push(Box::new(recipient));
+            self.0.recipients.lock().unwrap().push(Box::new(recipient));
             None
         }
 
