@@ -64,15 +64,23 @@ impl Output {
     }
 
     pub fn object(&mut self, value: &impl Serialize) -> Result<()> {
-        let mut text = Vec::with_capacity(4096);
-        serde_json::to_writer(&mut text, value)?;
-        let text = String::from_utf8(text)?;
-        self.attempt(|writer| writeln!(writer, "{}", json::escape_line(&text)))
+        self.raw(json_line(value)?.as_bytes())
     }
 
     pub fn flush(&mut self) -> Result<()> {
         self.attempt(Write::flush)
     }
+}
+
+/// A value as one line of JSON that is safe for a terminal.
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    let mut bytes = Vec::with_capacity(4096);
+    serde_json::to_writer(&mut bytes, value)?;
+    let text = String::from_utf8(bytes)?;
+    Ok(match json::escape_line(&text) {
+        std::borrow::Cow::Owned(escaped) => escaped,
+        std::borrow::Cow::Borrowed(_) => text,
+    } + "\n")
 }
 
 /// Writes a line of text for people.

@@ -2,13 +2,13 @@ use super::{Gate, Row};
 use crate::lint::baseline::Baseline;
 use crate::lint::config::Config;
 use crate::lint::diagnostics::Diagnostics;
-use crate::lint::{sarif, Lang};
-use crate::output::{count, replace_file, Output};
+use crate::lint::{parallel, sarif, Lang};
+use crate::output::{count, json_line, replace_file, Output};
 use crate::source::{Loaded, Source};
 use anyhow::Result;
 use mcp_desc_core::guard;
 use mcp_desc_core::json::{escape_line, Json};
-use mcp_desc_core::smell::{self, Assessment, Options, Severity};
+use mcp_desc_core::smell::{Assessment, Options, Severity};
 use mcp_desc_core::tool::{Tool, ToolFile};
 use serde::Serialize;
 use std::mem::ManuallyDrop;
@@ -91,7 +91,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
     let loaded =
         ManuallyDrop::new(args.name.as_deref().map_or_else(|| args.source.load(), |name| one_tool(name, &args))?);
     let tools = &loaded.tools;
-    let mut assessments = ManuallyDrop::new(smell::lint(tools, options));
+    let mut assessments = ManuallyDrop::new(parallel::lint(tools, options));
     let mut hidden = 0;
     for (tool, assessment) in tools.iter().zip(assessments.iter_mut()) {
         hidden += assessment
@@ -105,13 +105,19 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
         return Ok(Gate::Passed);
     }
 
-    let mut rows = tools
-        .iter()
-        .zip(assessments.iter())
-        .map(|(tool, assessment)| Row::new(tool, About { assessment, sensitive: guard::is_sensitive(tool) }));
+    let row = |at: usize| {
+        Row::new(&tools[at], About { assessment: &assessments[at], sensitive: guard::is_sensitive(&tools[at]) })
+    };
     match args.format {
-        Format::Jsonl => rows.try_for_each(|row| out.object(&row))?,
-        Format::Json => out.object(&rows.collect::<Vec<_>>())?,
+        Format::Jsonl => {
+            let parts = parallel::in_parts(
+                tools.len(),
+                |_| true,
+                |part| part.map(|at| json_line(&row(at))).collect::<Result<String>>(),
+            );
+            parts.into_iter().try_for_each(|lines| out.raw(lines?.as_bytes()))?;
+        }
+        Format::Json => out.object(&(0..tools.len()).map(row).collect::<Vec<_>>())?,
         Format::Sarif => out.object(&sarif::log(tools, &assessments, &loaded.places(), options.language))?,
         Format::Text => Diagnostics {
             tools,

@@ -3,6 +3,7 @@
 pub mod baseline;
 pub mod config;
 pub mod diagnostics;
+pub mod parallel;
 pub mod sarif;
 
 use mcp_desc_core::smell::{Language, Rule, CONVENTIONS, RULES};

@@ -1,7 +1,7 @@
 //! What models are asked.
 
 use super::Prompt;
-use mcp_desc_core::json::Json;
+use mcp_desc_core::json::{self, Json};
 use mcp_desc_core::smell::{Assessment, Language, Smell};
 use mcp_desc_core::tool::Tool;
 
@@ -37,10 +37,11 @@ fn shown(tool: &Tool, keys: &[&'static str]) -> Json {
 }
 
 pub fn rewrite(tool: &Tool, assessment: &Assessment, siblings: &[&str]) -> Prompt {
-    let mut user = format!(
-        "Definition:\n{}\n",
-        shown(tool, &["name", "title", "description", "inputSchema", "outputSchema", "annotations"])
-    );
+    // Given the definition as one JSON object, a small model answers with a copy of it.
+    let mut user = format!("Tool: {}\nCurrent description: {}\n", tool.name(), json::quote(tool.description()));
+    for (key, value) in shown(tool, &["title", "inputSchema", "outputSchema", "annotations"]).members() {
+        user += &format!("Its {key}: {value}\n");
+    }
     if !siblings.is_empty() {
         user += &format!("Other tools of its server: {}\n", siblings.join(", "));
     }
@@ -56,7 +57,7 @@ pub fn rewrite(tool: &Tool, assessment: &Assessment, siblings: &[&str]) -> Promp
     let sample =
         if tool.description().is_empty() { tool.definition().to_string() } else { tool.description().to_owned() };
     user += Language::of(&sample)
-        .pick(["Write in the language of the definition. New description:", "请用中文写。新的描述："]);
+        .pick(["Write the new description as one short paragraph of plain prose.", "请用一小段中文写出新的描述。"]);
     Prompt {
         system: REWRITER,
         user,
