@@ -51,7 +51,7 @@ fn folder() -> Folder {
     let schema = json!({"required": ["zone"], "properties": {"zone": {"type": "string"}}});
     folder.write(
         "t.json",
-        json!({"name": "get_time", "description": "Time. Ask bob@example.com", "inputSchema": schema}).to_string(),
+        json!({"name": "get_time", "description": "Time. Ask bob@corp.cn", "inputSchema": schema}).to_string(),
     );
     folder
 }

@@ -1,6 +1,7 @@
 //! BM25F over the fields of each tool, with quality as a small factor that decides between equals.
 
 use super::Hit;
+use crate::improve::Source;
 use crate::registry::{Field, Record, Server, Snapshot, FIELDS};
 use crate::text::{self, Class, Term};
 use std::sync::Arc;
@@ -49,7 +50,10 @@ impl Index {
         for (position, ((record, _), lengths)) in (0..).zip(tools.iter().zip(&lengths)) {
             let worth = WEIGHTS
                 .map(|(field, weight, b)| weight / (1.0 - b + b * lengths[field as usize] / means[field as usize]));
-            let factor = 1.0 - QUALITY_SHARE * (1.0 - quality(record) as f32 / 3.0);
+            // The rewriter's stock phrases help an agent call a tool, but make it no better a match.
+            let chosen = record.selection();
+            let earned = if chosen.source == Source::Rules { chosen.original_scores } else { chosen.scores };
+            let factor = 1.0 - QUALITY_SHARE * (1.0 - earned.overall as f32 / 3.0);
             all.extend(record.terms.iter().map(|(term, counts)| {
                 let frequency: f32 = counts.iter().zip(worth).map(|(&count, worth)| f32::from(count) * worth).sum();
                 (*term, position, factor * frequency * (K1 + 1.0) / (frequency + K1))
