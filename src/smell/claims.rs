@@ -107,10 +107,8 @@ pub(crate) fn foreign_choice<'t>(param: &Param<'_>, text: &'t str) -> Option<&'t
             "," | "or" | ", or" | "|" | "、" | "，" | "或"
         )
     };
-    let ends_item = |i: usize| {
-        text[names[i].0 + names[i].1.len()..].chars().next().map_or(true, |c| c != ' ')
-            || i + 1 < names.len() && is_linked(i)
-    };
+    let ends_item =
+        |i: usize| !text[names[i].0 + names[i].1.len()..].starts_with(' ') || i + 1 < names.len() && is_linked(i);
     // Two real choices in a row make a list, and what is linked on after them is one of its items.
     let start = (1..names.len()).find(|&i| is_linked(i - 1) && is_choice(names[i - 1].1) && is_choice(names[i].1))?;
     let stranger = (start + 1..names.len()).take_while(|&i| is_linked(i - 1)).find(|&i| !is_choice(names[i].1))?;
