@@ -103,7 +103,7 @@ pub(crate) fn foreign_choice<'t>(param: &Param<'_>, text: &'t str) -> Option<&'t
     let is_linked = |i: usize| {
         let (left, right) = (names[i], names[i + 1]);
         matches!(
-            text[left.0 + left.1.len()..right.0].trim_matches(marks),
+            text[left.0 + left.1.len()..right.0].trim_matches(marks.as_slice()),
             "," | "or" | ", or" | "|" | "、" | "，" | "或"
         )
     };

@@ -120,7 +120,7 @@ impl<'a> Reading<'a> {
                 let after = line[at + name.len()..].trim_start_matches(['`', '*']);
                 let is_entry = after.starts_with([':', '：']) && !after.starts_with("://")
                     || after.starts_with(" (") && after.contains("):");
-                is_entry.then(|| (item.span.start + at..item.span.start + at + name.len(), name))
+                is_entry.then_some((item.span.start + at..item.span.start + at + name.len(), name))
             },
         )
     }
