@@ -38,6 +38,9 @@ pub struct Source {
     /// Start this stdio MCP server and take its tools
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
+    /// Read once, since the file may be a pipe.
+    #[arg(skip)]
+    rules: std::cell::OnceCell<Rules>,
 }
 
 /// The socket of the commands that only work on a running service.
@@ -147,7 +150,10 @@ impl Source {
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        rules(self.policy.as_deref())
+        if let Some(read) = self.rules.get() {
+            return Ok(read.clone());
+        }
+        rules(self.policy.as_deref()).map(|read| self.rules.get_or_init(|| read).clone())
     }
 
     /// The config of a service in this process that holds `tools`.

@@ -55,6 +55,8 @@ enum Api {
 
 pub struct Prompt {
     pub system: &'static str,
+    /// Earlier questions with their answers. Without one, a small model echoes the question.
+    pub samples: &'static [[&'static str; 2]],
     pub user: String,
     pub most_tokens: u32,
     pub wants_json: bool,
@@ -153,16 +155,20 @@ impl Model {
     }
 
     fn body(&self, prompt: &Prompt) -> Result<Value> {
-        let user = json!({"role": "user", "content": self.masker.mask(&prompt.user)?});
+        let turn = |role: &str, content: &str| json!({"role": role, "content": content});
+        let mut messages: Vec<_> =
+            prompt.samples.iter().flat_map(|[asked, said]| [turn("user", asked), turn("assistant", said)]).collect();
+        messages.push(turn("user", &self.masker.mask(&prompt.user)?));
         let mut body = json!({"model": self.name, "max_tokens": prompt.most_tokens, "temperature": 0});
         if self.api == Api::Anthropic {
-            (body["system"], body["messages"]) = (prompt.system.into(), json!([user]));
+            body["system"] = prompt.system.into();
         } else {
-            body["messages"] = json!([{"role": "system", "content": prompt.system}, user]);
+            messages.insert(0, turn("system", prompt.system));
             if prompt.wants_json {
                 body["response_format"] = json!({"type": "json_object"});
             }
         }
+        body["messages"] = messages.into();
         Ok(body)
     }
 
