@@ -42,9 +42,9 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
     );
     let targets = output.map(|path| if args.pack { Ok(vec![path]) } else { targets(path, &documents) }).transpose()?;
 
-    let mut config = args.source.config(tools.clone())?;
-    let selections = match args.endpoint.model(config.rules.masker())? {
+    let selections = match args.endpoint.model(args.source.rules()?.masker())? {
         Some(model) => {
+            let mut config = args.source.config(tools.clone())?;
             let asked = ask(&model, &tools, &config.rules, &mut config.pack);
             let selections = source::select(&source::in_process(config)?, &tools)?;
             let won = asked.iter().filter(|&&at| selections[at].source == Author::Pack).count();
