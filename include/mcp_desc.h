@@ -163,6 +163,42 @@ typedef struct OH_McpDesc_Text {
 } OH_McpDesc_Text;
 
 /**
+ * How to read a text of tools.
+ */
+typedef struct OH_McpDesc_ReadOptions {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * The server of every tool. If not set, each tool's `server` field names it, else the file's stem or "default".
+     */
+    struct OH_McpDesc_Text server;
+    /**
+     * The path that the text came from, for its stem and for messages. It is not opened.
+     */
+    struct OH_McpDesc_Text file;
+} OH_McpDesc_ReadOptions;
+
+/**
+ * Options of linting.
+ */
+typedef struct OH_McpDesc_LintOptions {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * The language of messages: "en", the default, or "zh".
+     */
+    struct OH_McpDesc_Text language;
+    /**
+     * If not 0, the conventions A001 and up are checked too.
+     */
+    size_t conventions;
+} OH_McpDesc_LintOptions;
+
+/**
  * Options of a call.
  */
 typedef struct OH_McpDesc_CallOptions {
@@ -390,6 +426,41 @@ typedef struct OH_McpDesc_HandleOptions {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Reads the tools in a text, in any form that a tool file may have.
+ *
+ * Result: tools, in the order of the text, each with id, server, name, description, hash (which packs are keyed by),
+ * definition (one line of JSON in MCP's form that also names the server), and prompt/system and prompt/user (what
+ * `mcp-desc improve --prompt compact` sends, before masking).
+ */
+OH_McpDesc_Status OH_McpDesc_ReadTools(struct OH_McpDesc_Text tools,
+                                       const struct OH_McpDesc_ReadOptions *options,
+                                       struct OH_McpDesc_Result **out);
+
+/**
+ * Scores each description in a text of tools, among the other tools of its server.
+ *
+ * Result: tools, in the order of the text, each with server, name, scores, components, q, smells, sensitive and
+ * findings (code, rule, severity, smell, message, fix, span).
+ */
+OH_McpDesc_Status OH_McpDesc_Lint(struct OH_McpDesc_Text tools,
+                                  const struct OH_McpDesc_ReadOptions *read_options,
+                                  const struct OH_McpDesc_LintOptions *options,
+                                  struct OH_McpDesc_Result **out);
+
+/**
+ * Checks and scores a candidate description as selection would, for the tool `server/name` in a text of tools. Pass
+ * its whole server, since a candidate may name the other tools.
+ *
+ * Result: unfaithful and poisoned (each null, or the reason), and the candidate's scores, components, q, smells and
+ * findings.
+ */
+OH_McpDesc_Status OH_McpDesc_ReviewCandidate(struct OH_McpDesc_Text tools,
+                                             const struct OH_McpDesc_ReadOptions *read_options,
+                                             struct OH_McpDesc_Text tool,
+                                             struct OH_McpDesc_Text candidate,
+                                             struct OH_McpDesc_Result **out);
 
 /**
  * The cause of the last failure on this thread, with control characters escaped. Valid until the next failure there.

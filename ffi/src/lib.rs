@@ -7,6 +7,7 @@
 // The names are the C names, and the one safety contract of all exports stands above.
 #![allow(non_camel_case_types, non_snake_case, clippy::missing_safety_doc)]
 
+pub mod analysis;
 mod boundary;
 pub mod calls;
 pub mod constants;

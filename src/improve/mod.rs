@@ -6,12 +6,15 @@
 mod example;
 mod faithful;
 mod pack;
+mod prompt;
 mod relatives;
+mod review;
 mod rewrite;
 
 pub use pack::Pack;
+pub use prompt::CompactPrompt;
+pub use review::{review, Review};
 
-use crate::guard;
 use crate::smell::{self, Reading, Scores, Siblings, Subject};
 use crate::tool::{Dimensions, Tool};
 use relatives::Relatives;
@@ -99,14 +102,13 @@ fn select_one(subject: &Subject<'_>, relatives: &Relatives<'_>, pack: &Pack, rew
     let mut outcomes = Vec::new();
     for (source, label, text) in candidates {
         let Some(text) = text.filter(|text| text != tool.description() && !text.trim().is_empty()) else { continue };
-        if let Some(reason) = guard::scan_text(&text) {
+        let Review { poisoned, unfaithful, assessment: assessed } = Review::of(subject, &reading, &text);
+        if let Some(reason) = poisoned {
             outcomes.push(format!("{label} is poisoned: {}", reason.split(':').next().unwrap_or_default()));
             continue;
         }
-        let candidate = Reading::new(subject, &text);
-        let assessed = smell::assess(subject, &candidate);
         let (overall, to_beat) = (assessed.scores.overall, selection.scores.overall);
-        if let Err(reason) = faithful::check(subject, &reading, &candidate) {
+        if let Some(reason) = unfaithful {
             outcomes.push(format!("{label} is unfaithful: {reason}"));
         } else if overall < to_beat {
             outcomes.push(format!("{label} scores {overall:.2}, under {to_beat:.2}"));

@@ -99,6 +99,52 @@ static void ReadsOptionsOfOtherReleases(const OH_McpDesc_Registry *registry, int
           bytes > 1);
 }
 
+static bool HasText(const OH_McpDesc_Result *result, const char *path, const char *part)
+{
+    OH_McpDesc_Text text;
+    return OH_McpDesc_GetText(result, path, &text) == OH_MCPDESC_OK && strstr(text.data, part) != NULL;
+}
+
+static void AnalysesToolsOutsideARegistry(int *failures)
+{
+    const OH_McpDesc_Text tools = Text("[{\"name\": \"get_tide\"}, {\"name\": \"list_ports\"}]");
+    const OH_McpDesc_Text id = Text("sea/get_tide");
+    const OH_McpDesc_Text none = {NULL, 0};
+    OH_McpDesc_ReadOptions read = {0};
+    OH_McpDesc_LintOptions lint = {0};
+    OH_McpDesc_Result *result = NULL;
+    double before = 3;
+    double after = 0;
+
+    read.size = sizeof read;
+    read.file = Text("folder/sea.json");
+    CHECK(OH_McpDesc_ReadTools(tools, &read, &result) == OH_MCPDESC_OK);
+    CHECK(HasText(result, "tools/1/id", "sea/list_ports") && HasText(result, "tools/0/prompt/user", "Tool: get_tide"));
+    OH_McpDesc_Free(result);
+
+    CHECK(OH_McpDesc_Lint(tools, &read, NULL, &result) == OH_MCPDESC_OK);
+    CHECK(HasText(result, "tools/0/findings/0/rule", "empty"));
+    CHECK(OH_McpDesc_GetNumber(result, "tools/0/scores/overall", &before) == OH_MCPDESC_OK);
+    OH_McpDesc_Free(result);
+
+    CHECK(OH_McpDesc_ReviewCandidate(tools, &read, id, Text("Gets the tide at a port from `list_ports`."), &result) ==
+          OH_MCPDESC_OK);
+    CHECK(OH_McpDesc_GetNumber(result, "scores/overall", &after) == OH_MCPDESC_OK && after > before);
+    CHECK(!HasText(result, "unfaithful", "") && !HasText(result, "poisoned", ""));
+    OH_McpDesc_Free(result);
+    CHECK(OH_McpDesc_ReviewCandidate(tools, &read, id, Text("Gets the tide at `port_id`."), &result) == OH_MCPDESC_OK);
+    CHECK(HasText(result, "unfaithful", "port_id"));
+    OH_McpDesc_Free(result);
+
+    lint.size = sizeof lint;
+    lint.language = Text("fr");
+    CHECK(OH_McpDesc_Lint(tools, NULL, &lint, &result) == OH_MCPDESC_INVALID_ARGUMENT);
+    CHECK(OH_McpDesc_Lint(none, NULL, NULL, &result) == OH_MCPDESC_INVALID_ARGUMENT);
+    CHECK(OH_McpDesc_ReviewCandidate(tools, NULL, id, none, &result) == OH_MCPDESC_NOT_FOUND);
+    CHECK(OH_McpDesc_ReadTools(Text("[{"), &read, &result) == OH_MCPDESC_MALFORMED_INPUT && result == NULL);
+    CHECK(strstr(OH_McpDesc_LastError(), "folder/sea.json") != NULL);
+}
+
 int RunCTests(const char *address)
 {
     int count = 0;
@@ -113,6 +159,7 @@ int RunCTests(const char *address)
     ReadsResultsByPath(registry, failures);
     RefusesNullPointers(registry, failures);
     ReadsOptionsOfOtherReleases(registry, failures);
+    AnalysesToolsOutsideARegistry(failures);
     CHECK(OH_McpDesc_Remove(registry, Text("other")) == OH_MCPDESC_OK);
     OH_McpDesc_Close(registry);
     return count;
