@@ -22,6 +22,17 @@ pub struct Args {
     pack: bool,
     #[command(flatten)]
     endpoint: Endpoint,
+    /// How to ask the model
+    #[arg(long, value_enum, default_value = "full", requires = "endpoint", help_heading = "Model")]
+    prompt: Style,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Style {
+    /// Instructions, a sample and advice for each smell, for a general model
+    Full,
+    /// Only the definition, for a model from mcp-desc-train
+    Compact,
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
@@ -45,7 +56,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
     let selections = match args.endpoint.model(args.source.rules()?.masker())? {
         Some(model) => {
             let mut config = args.source.config(tools.clone())?;
-            let asked = ask(&model, &tools, &config.rules, &mut config.pack);
+            let asked = ask(&model, args.prompt, &tools, &config.rules, &mut config.pack);
             let selections = source::select(&source::in_process(config)?, &tools)?;
             let won = asked.iter().filter(|&&at| selections[at].source == Author::Pack).count();
             let refused = asked
@@ -96,7 +107,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
 }
 
 /// Puts the model's candidate for each poor description into `pack`. Returns the positions of the tools that got one.
-fn ask(model: &Model, tools: &[Tool], rules: &Rules, pack: &mut Pack) -> Vec<usize> {
+fn ask(model: &Model, style: Style, tools: &[Tool], rules: &Rules, pack: &mut Pack) -> Vec<usize> {
     let assessments = smell::lint(tools, Default::default());
     // A poisoned definition would attack the model that rewrites it.
     let is_clean = |at: &usize| !Policy::of(&tools[*at], rules, Origin::own(tools[*at].server())).poisoned;
@@ -105,11 +116,11 @@ fn ask(model: &Model, tools: &[Tool], rules: &Rules, pack: &mut Pack) -> Vec<usi
         group.retain(is_clean);
         for (place, &at) in group.iter().enumerate().filter(|(_, &at)| assessments[at].q < rules.rewrite_under()) {
             let near = group.iter().skip(place.saturating_sub(5)).take(11).filter(|&&other| other != at);
-            questions.push(prompts::rewrite(
-                &tools[at],
-                &assessments[at],
-                &near.map(|&other| tools[other].name()).collect::<Vec<_>>(),
-            ));
+            let near: Vec<_> = near.map(|&other| tools[other].name()).collect();
+            questions.push(match style {
+                Style::Full => prompts::rewrite(&tools[at], &assessments[at], &near),
+                Style::Compact => prompts::rewrite_compact(&tools[at]),
+            });
             poor.push(at);
         }
     }

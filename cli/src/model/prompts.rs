@@ -1,6 +1,7 @@
 //! What models are asked.
 
 use super::Prompt;
+use mcp_desc_core::improve::CompactPrompt;
 use mcp_desc_core::json::{self, Json};
 use mcp_desc_core::smell::{Assessment, Language, Smell};
 use mcp_desc_core::tool::Tool;
@@ -77,13 +78,17 @@ pub fn rewrite(tool: &Tool, assessment: &Assessment, siblings: &[&str]) -> Promp
         if tool.description().is_empty() { tool.definition().to_string() } else { tool.description().to_owned() };
     user += Language::of(&sample)
         .pick(["Write the new description as one short paragraph of plain prose.", "请用一小段中文写出新的描述。"]);
-    Prompt {
-        system: REWRITER,
-        samples: REWRITTEN,
-        user,
-        most_tokens: 200 + tool.description().len().min(4000) as u32 / 2,
-        wants_json: false,
-    }
+    Prompt { system: REWRITER, samples: REWRITTEN, user, most_tokens: rewrite_tokens(tool), wants_json: false }
+}
+
+/// For a model that was fine-tuned on this very prompt.
+pub fn rewrite_compact(tool: &Tool) -> Prompt {
+    let CompactPrompt { system, user, .. } = CompactPrompt::new(tool);
+    Prompt { system, samples: &[], user, most_tokens: rewrite_tokens(tool), wants_json: false }
+}
+
+fn rewrite_tokens(tool: &Tool) -> u32 {
+    200 + tool.description().len().min(4000) as u32 / 2
 }
 
 pub fn judge(tool: &Tool) -> Prompt {
