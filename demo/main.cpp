@@ -1,4 +1,4 @@
-// The five APIs on a tool file. Usage: mcp_desc_demo TOOL_FILE [SERVICE_ADDRESS]
+// The five APIs on a tool file. Usage: mcp_desc_demo [--pack FILE] TOOL_FILE [SERVICE_ADDRESS]
 #include <algorithm>
 #include <cinttypes>
 #include <tuple>
@@ -33,15 +33,15 @@ void TellDescriptionStory(const Registry &registry, const std::vector<std::strin
     const auto [id, chosen] = Best(
         tools, [&](const std::string &tool) { return registry.SelectProtocolDescription(tool); },
         [](const Selection &s) {
-            return std::make_tuple(
-                s.source != "original", !s.original.empty(), s.scores.overall - s.originalScores.overall);
+            return std::make_tuple(s.source == "pack", s.source != "original", !s.original.empty(),
+                s.scores.overall - s.originalScores.overall);
         });
     if (chosen.source == "original") {
         std::puts("  No description here could be improved from its own definition.");
         return;
     }
-    std::printf("  tool     %s\n  before   %s\n  after    %s\n", Printable(id).c_str(),
-        Printable(chosen.original).c_str(), Printable(chosen.description).c_str());
+    std::printf("  tool     %s\n  before   %s\n  after    %s\n  source   %s\n", Printable(id).c_str(),
+        Printable(chosen.original).c_str(), Printable(chosen.description).c_str(), chosen.source.c_str());
     std::puts("           accuracy functionality completeness conciseness clarity overall");
     PrintScores("before", chosen.originalScores);
     PrintScores("after", chosen.scores);
@@ -130,11 +130,17 @@ void Require(const Status &status)
 
 int main(int argc, char **argv)
 {
-    if (argc < 2 || argc > 3) {
-        std::fputs("usage: mcp_desc_demo TOOL_FILE [SERVICE_ADDRESS]\n", stderr);
+    OpenOptions options;
+    if (argc > 2 && std::string_view(argv[1]) == "--pack") {
+        options.packFile = argv[2];
+        argc -= 2;
+        argv += 2;
+    }
+    if (argc < 2 || argc > 3 || std::string_view(argv[1]) == "--pack") {
+        std::fputs("usage: mcp_desc_demo [--pack FILE] TOOL_FILE [SERVICE_ADDRESS]\n", stderr);
         return 2;
     }
-    const Registry registry = Must(Registry::Open());
+    const Registry registry = Must(Registry::Open(options));
     const Registration loaded = Must(registry.RegisterFile(argv[1]));
     std::printf("mcp_desc_stack %s. Tools: %zu, servers: %zu, withheld as poisoned: %zu\n", OH_McpDesc_Version(),
         loaded.tools.size(), loaded.servers.size(), loaded.withheld.size());
