@@ -1,0 +1,61 @@
+"""The pairs of a run, with the whole servers that they come from, since siblings affect scores and checks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import mcp_desc
+from mcp_desc import Review, Tool
+
+from . import Failure, files
+
+
+class Corpus:
+    """Tools by id and by server."""
+
+    def __init__(self, tools: Iterable[Tool]) -> None:
+        self.tools = {tool.id: tool for tool in tools}
+        self.servers: dict[str, list[Tool]] = defaultdict(list)
+        for tool in self.tools.values():
+            self.servers[tool.server].append(tool)
+
+    def review(self, tool: Tool, candidate: str) -> Review:
+        return mcp_desc.review(tool, candidate, siblings=self.servers[tool.server])
+
+    def around(self, tools: Iterable[Tool]) -> list[Tool]:
+        """These tools and their siblings."""
+        return [tool for server in dict.fromkeys(tool.server for tool in tools) for tool in self.servers[server]]
+
+
+class Dataset:
+    """Each split maps a tool to its target."""
+
+    def __init__(self, corpus: Corpus, train: Mapping[Tool, str], validation: Mapping[Tool, str]) -> None:
+        self.corpus, self.train, self.validation = corpus, dict(train), dict(validation)
+
+    def save(self, run: Path) -> None:
+        splits = {"train": self.train, "validation": self.validation}
+        pairs = {tool: {"split": name, "target": split[tool]} for name, split in splits.items() for tool in split}
+        rows = ({"id": tool.id, **pairs.get(tool, {}), "tool": tool.definition} for tool in self.corpus.around(pairs))
+        content, path = files.to_text("dataset", rows), run / "dataset.jsonl"
+        # With another split, a model would be evaluated on tools that it was trained on.
+        is_used = any((run / made).exists() for made in ("sft", "evaluation"))
+        if is_used and path.exists() and path.read_bytes() != content.encode():
+            raise Failure(f"{run} was trained or evaluated on another data set; build this one in a new folder")
+        files.replace(path, content)
+
+    @classmethod
+    def load(cls, run: Path) -> "Dataset":
+        path = run / "dataset.jsonl"
+        if not path.exists():
+            raise Failure(f"{run} has no data set; make one with `mcp-desc-train data`")
+        rows = files.read(path, "dataset")
+        try:
+            corpus = Corpus(mcp_desc.parse_tools("\n".join(row["tool"] for row in rows)))
+            train, validation = (
+                {corpus.tools[row["id"]]: row["target"] for row in rows if row.get("split") == split}
+                for split in ("train", "validation")
+            )
+        except KeyError as error:
+            raise Failure(f"{path} is damaged, since it lacks {error}; build it again") from error
+        return cls(corpus, train, validation)

@@ -1,0 +1,37 @@
+"""What GRPO optimises: the gain in `overall` over the original, less a cost for each byte.
+
+An answer that selection would refuse has an `overall` of 0, so no score can pay for an invention. The scorer gives
+nothing for padding, and the byte cost turns that tie into a loss.
+"""
+
+from dataclasses import dataclass
+
+from mcp_desc import Tool
+
+from . import chat, judging
+from .dataset import Corpus
+from .endpoint import Endpoint
+
+
+@dataclass(frozen=True)
+class Reward:
+    corpus: Corpus
+    length_cost: float
+    """Points for each 1,000 bytes."""
+    judge: Endpoint | None = None
+    judge_weight: float = 0.5
+
+    def __call__(self, tool: Tool, answer: chat.Answer) -> float:
+        original = self.corpus.review(tool, tool.description)["scores"]["overall"]
+        return self._quality(tool, answer) - original - self.length_cost * len(answer.text.encode()) / 1000
+
+    def _quality(self, tool: Tool, answer: chat.Answer) -> float:
+        review = self.corpus.review(tool, answer.text)
+        if answer.fault or review["unfaithful"] or review["poisoned"]:
+            return 0.0
+        ours = review["scores"]["overall"]
+        if self.judge is None:
+            return ours
+        # A text that leaves the judge without an answer must not gain by it.
+        marks = judging.ask(self.judge, tool, answer.text)
+        return (1 - self.judge_weight) * ours + self.judge_weight * (marks["overall"] if marks else 0.0)

@@ -1,0 +1,56 @@
+"""What SFT and GRPO share: how a step is spread over processes, and checkpoints."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from . import Failure, files, models
+from .stages import Stage
+
+
+@dataclass(frozen=True)
+class Machine:
+    """What does not change the result, and so may differ when a stage resumes."""
+
+    device_batch: int
+    save_steps: int
+
+
+def arguments(stage: Stage, machine: Machine, batch: int, seed: int) -> dict[str, Any]:
+    """`batch` is a step's sequences over all processes, so a run means the same on one device as on many."""
+    processes = int(os.environ.get("WORLD_SIZE", "1"))
+    at_once = processes * machine.device_batch
+    if batch % at_once:
+        parts = f"{processes} processes with a --device-batch of {machine.device_batch}"
+        raise Failure(f"a step has {batch} sequences, which cannot be shared evenly among {parts}")
+    return {
+        "output_dir": str(stage.folder),
+        "seed": seed,
+        "per_device_train_batch_size": machine.device_batch,
+        "gradient_accumulation_steps": batch // at_once,
+        "use_cpu": not torch.accelerator.is_available(),
+        "bf16": models.has_bf16(),
+        # A model this small fits, and recomputing or padding would only cost time.
+        "gradient_checkpointing": False,
+        "pad_to_multiple_of": None,
+        "ddp_find_unused_parameters": False,
+        "logging_steps": 1,
+        "save_steps": machine.save_steps,
+        "save_total_limit": 2,
+        "report_to": "none",
+    }
+
+
+def train(trainer: Any, stage: Stage, settings: files.Row) -> None:
+    if trainer.is_world_process_zero():
+        stage.begin(settings)
+    checkpoint = stage.checkpoint()
+    if checkpoint:
+        trainer.accelerator.print(f"resuming from {checkpoint}")
+    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    trainer.save_model(str(stage.adapter))
+    if trainer.is_world_process_zero():
+        stage.finish(trainer.state.log_history)
+    trainer.accelerator.end_training()

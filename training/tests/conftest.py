@@ -1,0 +1,68 @@
+import json
+import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+from mcp_desc_train.cli import main
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return ROOT / "training/sample"
+
+
+@pytest.fixture(scope="session")
+def mcp_desc_program():
+    return Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release/mcp-desc"
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs mcp-desc-train, checks its exit status, and gives what it printed."""
+
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        code = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert code == status, printed.err
+        return printed.err if status else printed.out
+
+    return run
+
+
+@pytest.fixture
+def run(cli, sample, tmp_path):
+    """A run with the sample's data set."""
+    cli("data", tmp_path / "run", sample / "tools.jsonl", "--rewrites", sample / "rewrites.jsonl")
+    return tmp_path / "run"
+
+
+@pytest.fixture
+def endpoint():
+    """A mock on loopback. `reply` gets the last message, and gives a text or a status to fail with."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            server.seen.append({**body, "authorization": self.headers["authorization"]})
+            said = server.reply(body["messages"][-1]["content"])
+            is_text = isinstance(said, str)
+            choices = [{"message": {"role": "assistant", "content": said}, "finish_reason": "stop"}]
+            self.send_response(200 if is_text else said)
+            self.send_header("content-type", "application/json")
+            self.end_headers()
+            reply = {"choices": choices} if is_text else {"error": f"refused {self.headers['authorization']}"}
+            self.wfile.write(json.dumps(reply).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.seen, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()

@@ -1,0 +1,42 @@
+"""`mcp-desc improve --prompt compact` asks what was trained on, and reads answers as training does."""
+
+import json
+import subprocess
+
+import mcp_desc
+import pytest
+from mcp_desc_train import chat
+
+GOOD = "Gets the tide at a `harbour`. Use it when planning a boat trip. Returns the water level."
+
+
+@pytest.fixture
+def improve(mcp_desc_program, endpoint):
+    def run(path):
+        model = ["--endpoint", endpoint.url, "--model", "m", "--prompt", "compact", "--no-cache"]
+        return subprocess.run([mcp_desc_program, "improve", path, "--pack", *model], capture_output=True, check=True)
+
+    return run
+
+
+def test_the_messages_are_the_same_to_the_byte(improve, endpoint, tmp_path):
+    schema = {"properties": {"to": {"type": "string", "description": "如 bob@corp.cn"}, "mode": {"enum": ["a", "b"]}}}
+    path = tmp_path / "tools.json"
+    path.write_text(
+        json.dumps(
+            [{"name": "send", "description": "\n  Do.", "inputSchema": schema}, {"name": "发送", "inputSchema": schema}]
+        )
+    )
+    endpoint.reply = lambda _: GOOD
+    improve(path)
+    assert [request["messages"] for request in endpoint.seen] == list(map(chat.question, mcp_desc.read_tools(path)))
+    assert "[MASKED:email]" in endpoint.seen[0]["messages"][1]["content"]
+
+
+@pytest.mark.parametrize("said", [GOOD, f'<think>\n\n</think>\n\n"{GOOD}"\n', f"`x` {GOOD}", f"{GOOD} [MASKED:email]"])
+def test_an_answer_is_offered_or_not_alike(improve, endpoint, sample, tmp_path, said):
+    (tmp_path / "tide.json").write_text((sample / "tools.jsonl").read_text().splitlines()[0])
+    endpoint.reply = lambda _: said
+    result, answer = improve(tmp_path / "tide.json"), chat.answer(said)
+    assert (b"the model failed" in result.stderr) == bool(answer.fault)
+    assert (json.dumps(answer.text).encode() in result.stdout) == (not answer.fault)
