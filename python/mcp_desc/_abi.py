@@ -9,7 +9,7 @@ import os
 from ctypes import POINTER, Structure, byref, c_char_p, c_int32, c_size_t, c_void_p
 from enum import IntEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 StrPath = str | os.PathLike[str]
 
@@ -55,7 +55,7 @@ def size(value: int, what: str) -> int:
 
 
 class Options(Structure):
-    _fields_: Any = (("size", c_size_t),)
+    _fields_: ClassVar[Any] = (("size", c_size_t),)
 
     def __init__(self, **members: object) -> None:
         super().__init__(size=ctypes.sizeof(self), **members)

@@ -33,7 +33,7 @@ def arguments(stage: Stage, machine: Machine, batch: int, seed: int) -> dict[str
         "use_cpu": not torch.accelerator.is_available(),
         "bf16": models.has_bf16(),
         # A model this small fits, and recomputing or padding would only cost time.
-        "gradient_checkpointing": False,
+        "activation_checkpointing": False,
         "pad_to_multiple_of": None,
         "ddp_find_unused_parameters": False,
         "logging_steps": 1,
