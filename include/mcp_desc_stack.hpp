@@ -132,6 +132,8 @@ struct RankedTool {
     std::string description;
     double overall = 0;
     double relevance = 0;
+    bool isSummary = false;  // the budget has room for no more than this short description
+    std::vector<std::string> why{};
 };
 
 struct Registration {
@@ -183,6 +185,9 @@ struct View {
     std::string server{};
     std::string since{};
     size_t maxBytes = 0;
+    size_t maxTokens = 0;
+    bool explain = false;
+    bool wordsOnly = false;
 };
 
 struct CallOptions {
@@ -285,6 +290,9 @@ inline OH_McpDesc_ViewOptions ToC(const View &view)
     options.server = Text(view.server);
     options.since = Text(view.since);
     options.max_bytes = view.maxBytes;
+    options.max_tokens = view.maxTokens;
+    options.explain = view.explain ? 1 : 0;
+    options.words_only = view.wordsOnly ? 1 : 0;
     return options;
 }
 
@@ -332,7 +340,7 @@ public:
         auto read = [](Detail::Fields f) {
             return f.List("tools", [f](const std::string &at) {
                 return RankedTool{f.String(at + "/id"), f.String(at + "/description"), f.Number(at + "/overall"),
-                    f.Number(at + "/relevance")};
+                    f.Number(at + "/relevance"), f.Flag(at + "/is_summary"), f.Strings(at + "/why")};
             });
         };
         const auto options = Detail::ToC(view);
@@ -556,6 +564,17 @@ private:
 inline Result<std::string> MaskSensitiveText(std::string_view text)
 {
     return RegistryRef(nullptr).MaskSensitiveText(text);
+}
+
+// About how many tokens a text costs under OpenAI's o200k_base.
+inline Result<uint64_t> EstimateTokens(std::string_view text)
+{
+    uint64_t tokens = 0;
+    Status status(OH_McpDesc_EstimateTokens(Detail::Text(text), &tokens));
+    if (!status) {
+        return status;
+    }
+    return tokens;
 }
 
 }  // namespace OHOS::McpDescStack

@@ -79,3 +79,16 @@ need_python() {
     "$tools/$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
     echo "${*:2}" >"$tools/$1/.complete"
 }
+
+# Installs Python with PyTorch for the CPU into $torch. PyPI's torch would bring gigabytes of CUDA libraries.
+torch=$tools/torch-2.13
+need_torch() {
+    need_conda "${torch##*/}" python=3.12 pytorch-cpu=2.13 pip
+}
+
+# bench_with_peers NAME ARGUMENT...: a Cargo benchmark that takes turns with a Python library.
+bench_with_peers() {
+    need_python peers bm25s==0.3.17 PyStemmer==2.2.0.3 cpex-pii-filter==0.3.9
+    MCP_DESC_BENCH_PYTHON=$tools/peers/bin/python \
+        cargo bench --manifest-path "$root/Cargo.toml" --locked --bench "$1" -- "${@:2}"
+}

@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use mcp_desc_core::discover::{Catalog, Mode, View};
+use mcp_desc_core::discover::{estimate_tokens, Catalog, Mode, View};
 use serde_json::{json, Value};
 
 fn payload(catalog: &Catalog, mode: Mode, view: &View) -> Value {
@@ -28,6 +28,7 @@ fn an_estimate_is_the_payloads_length_and_a_budget_holds() {
         let mut view = view(&any_description(rng), rng.usize(..12));
         view.since = rng.bool().then(|| before.digest().to_owned());
         view.max_bytes = rng.bool().then(|| rng.usize(..2000));
+        view.max_tokens = rng.bool().then(|| rng.usize(..500));
         for (_, mode) in Mode::ALL {
             let built = catalog.payload(mode, &view);
             assert_eq!(built.as_ref().map(String::len), catalog.estimate(mode, &view).as_ref().copied());
@@ -35,9 +36,57 @@ fn an_estimate_is_the_payloads_length_and_a_budget_holds() {
                 assert!(
                     serde_json::from_str::<Value>(&text).is_ok() && text.len() <= view.max_bytes.unwrap_or(usize::MAX)
                 );
+                assert!(estimate_tokens(&text) <= view.max_tokens.unwrap_or(usize::MAX));
             }
         }
     });
+}
+
+#[test]
+fn the_smallest_budget_that_an_error_names_works_and_one_less_does_not() {
+    for_seeds(100, |rng| {
+        let (catalog, mut view) = (catalog(&tools(&any_tools(rng))), view(&any_description(rng), 5));
+        let by_tokens = rng.bool();
+        let mut within = |most| {
+            *(if by_tokens { &mut view.max_tokens } else { &mut view.max_bytes }) = Some(most);
+            catalog.payload(Mode::TopK, &view)
+        };
+        let least: usize = within(1).unwrap_err().message.rsplit(' ').next().unwrap().parse().unwrap();
+        assert!(within(least).is_ok() && within(least - 1).is_err());
+    });
+}
+
+#[test]
+fn a_short_budget_steps_down_to_summaries_before_it_drops_a_tool() {
+    let schema = json!({"properties": {"p": {"description": "word ".repeat(60)}}});
+    let define =
+        |name| tool(json!({"name": name, "description": "Reads a file. It may be large.", "inputSchema": schema}));
+    let catalog = catalog(&["read_a", "read_b", "read_c"].map(define));
+    let shape = |max_bytes| {
+        let mut view = view("read a file", 3);
+        view.max_bytes = Some(max_bytes);
+        let payload = payload(&catalog, Mode::TopK, &view);
+        assert!(payload["summaries"].is_null() || payload["summaries"][0]["summary"] == "Reads a file.");
+        ["tools", "summaries"].map(|key| payload[key].as_array().map_or(0, Vec::len))
+    };
+    assert_eq!([5000, 800, 200, 80].map(shape), [[3, 0], [1, 2], [0, 3], [0, 1]]);
+}
+
+#[test]
+fn a_current_digest_is_answered_in_128_bytes() {
+    let catalog = catalog(&tools(&any_tools(&mut fastrand::Rng::with_seed(1))));
+    let mut view = View::default();
+    view.since = Some(catalog.digest().to_owned());
+    assert!(catalog.estimate(Mode::Digest, &view).unwrap() <= 128);
+}
+
+#[test]
+fn a_change_shares_the_analysis_of_other_servers() {
+    let before = catalog(&tools(r#"{"server":"a","name":"x"} {"server":"b","name":"y"}"#));
+    let after = before.with(servers(&tools(r#"{"server":"b","name":"z"}"#)), &[]).unwrap();
+    let [old, new] = [&before, &after].map(|catalog| catalog.snapshot().server("a").unwrap());
+    assert!(std::sync::Arc::ptr_eq(old, new));
+    assert_eq!(ranked(&after, "z"), ["b/z", "a/x"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::boundary::{self, OH_McpDesc_Text, Options};
 use crate::constants::OH_McpDesc_Status;
 use crate::registry::{self, OH_McpDesc_Registry};
 use crate::result::OH_McpDesc_Result;
-use mcp_desc_core::discover::{Mode, View};
+use mcp_desc_core::discover::{estimate_tokens, Mode, View};
 use mcp_desc_core::guard::Masker;
 use mcp_desc_core::{limits, Error, Result};
 use mcp_desc_service::protocol::{Request, Size};
@@ -20,8 +20,15 @@ pub struct OH_McpDesc_ViewOptions {
     pub server: OH_McpDesc_Text,
     /// For a digest: the last one seen, to get only what changed.
     pub since: OH_McpDesc_Text,
-    /// If not 0, the most bytes that the payload may have. Top-k drops tools to fit; other modes fail.
+    /// If not 0, the most bytes that the payload may have. Top-k steps down to summaries and then drops tools; other
+    /// modes fail.
     pub max_bytes: usize,
+    /// The same in tokens, as `OH_McpDesc_EstimateTokens` counts them.
+    pub max_tokens: usize,
+    /// If not 0, a search says why each tool ranked where it did.
+    pub explain: usize,
+    /// If not 0, a search leaves out the meaning table and matches words alone.
+    pub words_only: usize,
 }
 
 /// Options of masking.
@@ -46,7 +53,9 @@ unsafe fn view(k: usize, options: *const OH_McpDesc_ViewOptions) -> Result<View>
         view.server = options.server.optional("the server's name")?;
         view.since = options.since.optional("the digest")?;
         // A 64-bit caller may be talking to a 32-bit service.
-        view.max_bytes = Some(options.max_bytes.min(u32::MAX as usize)).filter(|&bytes| bytes > 0);
+        let budget = |most: usize| Some(most.min(u32::MAX as usize)).filter(|&most| most > 0);
+        (view.max_bytes, view.max_tokens) = (budget(options.max_bytes), budget(options.max_tokens));
+        (view.explain, view.words_only) = (options.explain != 0, options.words_only != 0);
     }
     view.k = Some(k.min(limits::TOOLS));
     Ok(view)
@@ -116,7 +125,8 @@ pub unsafe extern "C" fn OH_McpDesc_MaskSensitiveText(
 
 /// The best `k` tools: none for 0, and all if there are fewer.
 ///
-/// Result: tools, best first, each with id, description, overall and relevance (0 if it shares no word with the query).
+/// Result: tools, best first, each with id, description, overall, relevance (0 if it has nothing to do with the query),
+/// is_summary (the budget has room for no more than this short description) and why.
 #[no_mangle]
 pub unsafe extern "C" fn OH_McpDesc_SelectTopKByQuality(
     registry: *const OH_McpDesc_Registry,
@@ -144,6 +154,13 @@ pub unsafe extern "C" fn OH_McpDesc_EstimateRegistryPayloadBytes(
             Ok(registry::client(registry)?.request::<Size>(&request)?.bytes)
         })
     }
+}
+
+/// About how many tokens a text costs under OpenAI's `o200k_base`.
+#[no_mangle]
+pub unsafe extern "C" fn OH_McpDesc_EstimateTokens(text: OH_McpDesc_Text, out: *mut u64) -> OH_McpDesc_Status {
+    // SAFETY: the caller's contract.
+    unsafe { boundary::give(out, 0, || Ok(estimate_tokens(text.within("the text", limits::FILE_BYTES)?) as u64)) }
 }
 
 /// The payload itself.

@@ -44,7 +44,7 @@ pub struct OH_McpDesc_OpenOptions {
     pub size: usize,
     /// The path of the operator's policy file.
     pub policy_file: OH_McpDesc_Text,
-    /// A read-only folder with policy.json, service.json, tools/ and packs/.
+    /// A read-only folder with policy.json, service.json, meaning.bin, tools/ and packs/.
     pub config_dir: OH_McpDesc_Text,
     /// Where to keep registrations, approvals and the audit log. Without it nothing is written.
     pub data_dir: OH_McpDesc_Text,

@@ -74,7 +74,15 @@ class OpenOptions(Options):
 
 
 class ViewOptions(Options):
-    _fields_ = (("query", Text), ("server", Text), ("since", Text), ("max_bytes", c_size_t))
+    _fields_ = (
+        ("query", Text),
+        ("server", Text),
+        ("since", Text),
+        ("max_bytes", c_size_t),
+        ("max_tokens", c_size_t),
+        ("explain", c_size_t),
+        ("words_only", c_size_t),
+    )
 
 
 class MaskOptions(Options):

@@ -82,10 +82,25 @@ class Registry:
         return cast(Policy, self._ask("BuildSecurityPolicy", _id(tool)))
 
     def search(
-        self, query: str | None = None, *, k: int = 10, server: str | None = None, max_bytes: int = 0
+        self,
+        query: str | None = None,
+        *,
+        k: int = 10,
+        server: str | None = None,
+        max_bytes: int = 0,
+        max_tokens: int = 0,
+        explain: bool = False,
+        words_only: bool = False,
     ) -> list[RankedTool]:
-        """The best `k` tools for a task, or by quality without one. A `max_bytes` above 0 limits their payload."""
-        options = _abi.ViewOptions(query=text(query), server=text(server), max_bytes=size(max_bytes, "max_bytes"))
+        """The best `k` tools for a task, or by quality without one. A budget above 0 limits their payload."""
+        options = _abi.ViewOptions(
+            query=text(query),
+            server=text(server),
+            max_bytes=size(max_bytes, "max_bytes"),
+            max_tokens=size(max_tokens, "max_tokens"),
+            explain=explain,
+            words_only=words_only,
+        )
         return cast(list[RankedTool], self._ask("SelectTopKByQuality", size(k, "k"), options)["tools"])
 
     def mask(self, content: str, /, *, tool: Tool | str | None = None) -> str:

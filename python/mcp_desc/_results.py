@@ -88,3 +88,5 @@ class RankedTool(TypedDict):
     description: str
     overall: float
     relevance: float
+    is_summary: bool
+    why: list[str]

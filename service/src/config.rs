@@ -1,7 +1,8 @@
-//! The read-only config folder: `policy.json`, `service.json`, preinstalled `tools/`, and `packs/`.
+//! The read-only config folder: `policy.json`, `service.json`, `meaning.bin`, preinstalled `tools/`, and `packs/`.
 
 use crate::caller::{self, Role, Roles};
 use crate::files;
+use crate::meaning::Table;
 use crate::quota::Quotas;
 use mcp_desc_core::guard::{Origin, Rules};
 use mcp_desc_core::improve::Pack;
@@ -39,6 +40,8 @@ pub struct Config {
     pub confirmation_timeout: Duration,
     /// The most bytes that the audit log takes up.
     pub audit_bytes: u64,
+    /// In place of the standard one.
+    pub(crate) meaning: Option<Table>,
 }
 
 impl Default for Config {
@@ -54,6 +57,7 @@ impl Default for Config {
             call_timeout: Duration::from_secs(60),
             confirmation_timeout: Duration::from_secs(120),
             audit_bytes: 4 << 20,
+            meaning: None,
         }
     }
 }
@@ -72,10 +76,11 @@ impl Config {
                 Some("service.json") => {
                     self.read(&files::read_text(&path)?).map_err(|error| error.within(path.display()))?
                 }
+                Some("meaning.bin") => self.meaning = Some(Table::map(&path)?),
                 Some("tools") => self.read_tools(&path)?,
                 Some("packs") => json_files(&path)?.iter().try_for_each(|path| self.add_pack(path))?,
                 _ => log::warn!(
-                    "{} is not read: the config folder holds policy.json, service.json, tools/ and packs/",
+                    "{} is not read: the config folder holds policy.json, service.json, meaning.bin, tools/ and packs/",
                     path.display()
                 ),
             }

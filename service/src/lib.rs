@@ -16,6 +16,7 @@ pub mod console;
 pub mod files;
 mod gate;
 pub mod logging;
+mod meaning;
 pub mod protocol;
 mod queries;
 mod quota;

@@ -257,12 +257,18 @@ pub struct Ranking {
 pub struct Ranked {
     /// `server/name`.
     pub id: String,
-    /// The served description.
+    /// The served description, or its first line if `is_summary`.
     pub description: String,
     /// Its overall score.
     pub overall: f64,
-    /// How well it fits the query; 0 if it shares no word with it.
+    /// How well it fits the query; 0 if it has nothing to do with it.
     pub relevance: f32,
+    /// Whether the budget has room only for its summary.
+    #[serde(default)]
+    pub is_summary: bool,
+    /// Why it ranks where it does, if that was asked.
+    #[serde(default)]
+    pub why: Vec<String>,
 }
 
 /// The answer to [`Request::Call`].

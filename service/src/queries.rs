@@ -46,9 +46,11 @@ pub(crate) fn top_k(state: &State, view: &View) -> Result<Ranking> {
         let selection = hit.record.selection();
         Ranked {
             id: hit.record.id().to_owned(),
-            description: selection.description.clone(),
+            description: if hit.is_summary { hit.record.summary() } else { selection.description.clone() },
             overall: selection.scores.overall,
             relevance: hit.relevance,
+            is_summary: hit.is_summary,
+            why: hit.why,
         }
     });
     Ok(Ranking { tools: ranked.collect() })

@@ -87,6 +87,15 @@ impl Drop for Session {
     }
 }
 
+/// Tells the gate of a search when that has ended, however long it took.
+struct Searched(Arc<Gate>);
+
+impl Drop for Searched {
+    fn drop(&mut self) {
+        self.0.note_search();
+    }
+}
+
 fn reply(answer: impl Serialize) -> Vec<u8> {
     protocol::encode(&Reply::Ok(answer))
 }
@@ -170,6 +179,8 @@ impl Session {
         self.admit(&request)?;
         let (gate, peer, caller) = (&self.service.0.gate, &self.peer, &self.peer.caller);
         let (state, rules) = (gate.registry.state(), &gate.registry.rules);
+        let is_search = matches!(&request, Request::TopK(view) | Request::Estimate { view, .. } | Request::Payload { view, .. } if view.query.is_some());
+        let _searched = is_search.then(|| Searched(gate.clone()));
         match request {
             Request::Hello { version, roles } => self.greet(version, roles),
             Request::Register(registration) => changes::register(gate, peer, &registration).map(reply),

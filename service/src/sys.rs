@@ -57,6 +57,47 @@ pub(crate) fn try_lock(file: &File) -> io::Result<bool> {
     }
 }
 
+/// A file's bytes, read as they are touched. The file must not be cut short meanwhile: replace it by renaming.
+pub(crate) struct Mapping {
+    start: usize,
+    length: usize,
+}
+
+impl Mapping {
+    pub fn new(file: &File) -> io::Result<Self> {
+        let length = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
+        // SAFETY: the kernel chooses the address, so nothing is mapped over. A length of 0 would be refused.
+        let start = unsafe {
+            libc::mmap(std::ptr::null_mut(), length.max(1), libc::PROT_READ, libc::MAP_PRIVATE, file.as_raw_fd(), 0)
+        };
+        checked(if start == libc::MAP_FAILED { -1 } else { 0 }).map(|()| Self { start: start as usize, length })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: so many bytes are mapped for reading until `self` is dropped.
+        unsafe { std::slice::from_raw_parts(self.start as *const u8, self.length) }
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: this is the whole mapping, and no slice of it outlives `self`.
+        unsafe { libc::munmap(self.start as *mut libc::c_void, self.length.max(1)) };
+    }
+}
+
+/// Drops the whole pages within `bytes`, which must be a file's and never written: a [`Mapping`] or a constant.
+pub(crate) fn release_file_pages(bytes: &[u8]) {
+    // A multiple of every page size in use.
+    const PAGE: usize = 64 << 10;
+    let (start, end) = (bytes.as_ptr() as usize, bytes.as_ptr() as usize + bytes.len());
+    let (start, end) = ((start + PAGE - 1) & !(PAGE - 1), end & !(PAGE - 1));
+    if start < end {
+        // SAFETY: the kernel reads the same bytes from the file when they are next touched.
+        unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
+    }
+}
+
 /// What to send to a process group.
 #[derive(Clone, Copy, Debug)]
 #[repr(i32)]

@@ -1,41 +1,58 @@
-//! BM25F over the fields of each tool, with quality as a small factor that decides between equals.
+//! What a search looks tools up in: BM25F postings, with quality as a small factor, and each tool's direction.
 
-use super::Hit;
+use super::meaning::{Direction, Meaning, Sum};
 use crate::improve::Source;
-use crate::registry::{Field, Record, Server, Snapshot, FIELDS};
-use crate::text::{self, Class, Term};
-use std::sync::Arc;
+use crate::registry::{Field, Record, Server, FIELDS};
+use crate::text::Term;
+use std::sync::{Arc, OnceLock};
 
 const K1: f32 = 1.6;
 /// Each field's weight, and how far its length discounts a match.
-const WEIGHTS: [(Field, f32, f32); FIELDS] =
-    [(Field::Name, 2.0, 0.5), (Field::Server, 0.7, 0.3), (Field::Description, 1.0, 0.6), (Field::Parameters, 0.4, 0.6)];
+const WEIGHTS: [(Field, f32, f32); FIELDS] = [
+    (Field::Name, 3.0, 0.75),
+    (Field::Server, 0.7, 0.3),
+    (Field::Description, 1.0, 0.6),
+    (Field::Parameters, 0.3, 0.6),
+];
+/// How much a word counts towards a tool's direction, in the same order of fields.
+const MEANING_WEIGHTS: [f32; FIELDS] = [1.0, 0.5, 1.0, 0.15];
 /// The share of its relevance that a tool with the worst description loses.
 const QUALITY_SHARE: f32 = 0.05;
 
+/// A tool's place in the index: best quality first and then by id, so a lower one wins a tie.
+pub(super) type Position = u32;
+
+/// A server with its tools' directions, which are worked out by the first search that needs one.
+#[derive(Debug)]
+pub(super) struct Shelf {
+    server: Arc<Server>,
+    directions: OnceLock<Box<[Direction]>>,
+}
+
 #[derive(Debug)]
 pub(super) struct Index {
-    servers: Vec<Arc<Server>>,
-    /// Server and record of each tool, best quality first and then by id. A lower position wins a tie.
+    shelves: Vec<Arc<Shelf>>,
+    /// The shelf and the record at each position.
     tools: Vec<(u32, u32)>,
     /// Sorted. The postings of `terms[i]` are `postings[starts[i]..starts[i + 1]]`.
     terms: Vec<Term>,
     starts: Vec<u32>,
-    /// A tool's position, and what the term adds to its score.
-    postings: Vec<(u32, f32)>,
+    /// A tool, and what the term is worth to it before the term's rarity counts. A term's tools are in order.
+    postings: Vec<(Position, f32)>,
+}
+
+impl Shelf {
+    pub fn new(server: Arc<Server>) -> Self {
+        Self { server, directions: OnceLock::new() }
+    }
 }
 
 impl Index {
-    pub fn new(snapshot: &Snapshot) -> Self {
-        let servers: Vec<_> = snapshot.servers().cloned().collect();
+    pub fn new(shelves: Vec<Arc<Shelf>>) -> Self {
         let mut tools: Vec<(&Record, (u32, u32))> = Vec::new();
-        for (s, server) in (0..).zip(&servers) {
-            tools.extend(
-                (0..)
-                    .zip(server.records())
-                    .filter(|(_, record)| !record.is_withheld())
-                    .map(|(r, record)| (record, (s, r))),
-            );
+        for (s, shelf) in (0..).zip(&shelves) {
+            let visible = (0..).zip(shelf.server.records()).filter(|(_, record)| !record.is_withheld());
+            tools.extend(visible.map(|(r, record)| (record, (s, r))));
         }
         let quality = |record: &Record| record.selection().scores.overall;
         tools.sort_unstable_by(|a, b| quality(b.0).total_cmp(&quality(a.0)).then_with(|| a.0.id().cmp(b.0.id())));
@@ -45,7 +62,7 @@ impl Index {
             (lengths.iter().map(|all| f64::from(all[field])).sum::<f64>() / tools.len().max(1) as f64).max(1.0) as f32
         };
         let means: [f32; FIELDS] = std::array::from_fn(mean);
-        let mut all: Vec<(Term, u32, f32)> =
+        let mut all: Vec<(Term, Position, f32)> =
             Vec::with_capacity(tools.iter().map(|(record, _)| record.terms.len()).sum());
         for (position, ((record, _), lengths)) in (0..).zip(tools.iter().zip(&lengths)) {
             let worth = WEIGHTS
@@ -55,65 +72,70 @@ impl Index {
             let earned = if chosen.source == Source::Rules { chosen.original_scores } else { chosen.scores };
             let factor = 1.0 - QUALITY_SHARE * (1.0 - earned.overall as f32 / 3.0);
             all.extend(record.terms.iter().map(|(term, counts)| {
-                let frequency: f32 = counts.iter().zip(worth).map(|(&count, worth)| f32::from(count) * worth).sum();
+                let frequency = weighted(counts, worth);
                 (*term, position, factor * frequency * (K1 + 1.0) / (frequency + K1))
             }));
         }
         all.sort_unstable_by_key(|&(term, position, _)| (term, position));
 
-        let (mut terms, mut starts, mut postings) = (Vec::new(), vec![0], Vec::with_capacity(all.len()));
-        let mut rest = all.as_slice();
-        while let Some(&(term, ..)) = rest.first() {
-            let (group, after) = rest.split_at(rest.iter().take_while(|posting| posting.0 == term).count());
-            let rarity = (1.0 + (tools.len() as f32 - group.len() as f32 + 0.5) / (group.len() as f32 + 0.5)).ln();
-            postings.extend(group.iter().map(|&(_, position, score)| (position, score * rarity)));
-            terms.push(term);
-            starts.push(postings.len() as u32);
-            rest = after;
-        }
-        let tools = tools.into_iter().map(|(_, place)| place).collect();
-        Self { servers, tools, terms, starts, postings }
-    }
-
-    pub fn search(&self, query: &str, k: usize, only: Option<&str>) -> Vec<Hit<'_>> {
-        let mut asked = Vec::new();
-        text::each_word(query, |word| asked.extend((!word.is(Class::STOP)).then_some(word.term)));
-        asked.sort_unstable();
-        asked.dedup();
-        let mut scores = vec![0.0_f32; self.tools.len()];
-        for at in asked.iter().filter_map(|term| self.terms.binary_search(term).ok()) {
-            for &(position, score) in &self.postings[self.starts[at] as usize..self.starts[at + 1] as usize] {
-                scores[position as usize] += score;
+        let (mut terms, mut starts) = (Vec::new(), Vec::new());
+        for (at, &(term, ..)) in (0..).zip(&all) {
+            if terms.last() != Some(&term) {
+                terms.push(term);
+                starts.push(at);
             }
         }
-        let is_wanted =
-            |position: usize| only.map_or(true, |name| self.servers[self.tools[position].0 as usize].name() == name);
-        let hit = |(position, relevance): (usize, f32)| {
-            let (server, record) = self.tools[position];
-            Hit { record: &self.servers[server as usize].records()[record as usize], relevance }
-        };
-        best(&scores, k.min(scores.len()), is_wanted).into_iter().map(hit).collect()
+        starts.push(all.len() as u32);
+        let postings = all.iter().map(|&(_, position, worth)| (position, worth)).collect();
+        let tools = tools.into_iter().map(|(_, place)| place).collect();
+        Self { shelves, tools, terms, starts, postings }
     }
+
+    pub fn len(&self) -> usize {
+        self.tools.len()
+    }
+
+    pub fn record(&self, position: Position) -> &Record {
+        let (shelf, record) = self.tools[position as usize];
+        &self.shelves[shelf as usize].server.records()[record as usize]
+    }
+
+    /// The positions of one server's tools.
+    pub fn of_server(&self, name: &str) -> Vec<Position> {
+        let shelf = self.shelves.iter().position(|shelf| shelf.server.name() == name);
+        (0..).zip(&self.tools).filter(|(_, tool)| Some(tool.0 as usize) == shelf).map(|(at, _)| at).collect()
+    }
+
+    pub fn direction(&self, position: Position, meaning: &Meaning) -> &Direction {
+        let (shelf, record) = self.tools[position as usize];
+        let Shelf { server, directions } = &*self.shelves[shelf as usize];
+        let all = || server.records().iter().map(|record| direction(record, meaning)).collect();
+        &directions.get_or_init(all)[record as usize]
+    }
+
+    pub fn postings(&self, term: Term) -> &[(Position, f32)] {
+        let of = |at: usize| &self.postings[self.starts[at] as usize..self.starts[at + 1] as usize];
+        self.terms.binary_search(&term).map_or(&[], of)
+    }
+
+    /// The inverse document frequency of a term that `count` tools have.
+    pub fn rarity(&self, count: usize) -> f32 {
+        (1.0 + (self.len() as f32 - count as f32 + 0.5) / (count as f32 + 0.5)).ln()
+    }
+}
+
+fn weighted(counts: &[u8; FIELDS], weights: [f32; FIELDS]) -> f32 {
+    counts.iter().zip(weights).map(|(&count, weight)| f32::from(count) * weight).sum()
 }
 
 fn field_lengths(record: &Record) -> [f32; FIELDS] {
     std::array::from_fn(|field| record.terms.iter().map(|(_, counts)| f32::from(counts[field])).sum())
 }
 
-/// The `k` highest scores with their positions, best first.
-fn best(scores: &[f32], k: usize, is_wanted: impl Fn(usize) -> bool) -> Vec<(usize, f32)> {
-    let order = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    let (mut kept, mut floor) = (Vec::with_capacity(2 * k), if k == 0 { f32::MAX } else { f32::MIN });
-    for (position, &score) in scores.iter().enumerate() {
-        if score > floor && is_wanted(position) {
-            kept.push((position, score));
-            if kept.len() == 2 * k {
-                floor = kept.select_nth_unstable_by(k - 1, order).1 .1;
-                kept.truncate(k);
-            }
-        }
+fn direction(record: &Record, meaning: &Meaning) -> Direction {
+    let mut sum = Sum::new();
+    for (row, counts) in record.terms.iter().filter_map(|(term, counts)| Some((meaning.row(*term)?, counts))) {
+        sum.add(row, weighted(counts, MEANING_WEIGHTS));
     }
-    kept.sort_unstable_by(order);
-    kept.truncate(k);
-    kept
+    sum.direction()
 }

@@ -1,13 +1,16 @@
 //! The five payloads. One routine writes each, into a string or into a counter, so an estimate cannot be wrong.
 
+use super::budget::Size;
 use super::{Catalog, Hit};
 use crate::registry::Record;
 use crate::tool::SERVER_KEY;
-use crate::{json, Error, Result};
+use crate::{json, text, Error, Result};
 use serde::{Deserialize, Serialize};
 
-const OPEN: &str = "{\"tools\":[";
-const CLOSE: &str = "]}";
+pub(super) const OPEN: &str = "{\"tools\":[";
+pub(super) const SUMMARIES: &str = "],\"summaries\":[";
+pub(super) const CLOSE: &str = "]}";
+const SUMMARY_CHARS: usize = 100;
 /// A page stops growing at this size, whatever count was asked for.
 const PAGE_BYTES: usize = 4 << 20;
 
@@ -51,8 +54,14 @@ pub struct View {
     pub query: Option<String>,
     /// For top-k: how many tools. [`View::DEFAULT_K`] if unset.
     pub k: Option<usize>,
-    /// The most bytes that the payload may have. Top-k drops tools to fit; any other mode fails.
+    /// The most bytes that the payload may have. Top-k steps down to summaries, then drops tools; any other mode fails.
     pub max_bytes: Option<usize>,
+    /// The same in tokens, as [`estimate_tokens`](super::estimate_tokens) counts them.
+    pub max_tokens: Option<usize>,
+    /// For a search: say why each tool ranked where it did.
+    pub explain: bool,
+    /// For a search: leave out the meaning table, and match words alone.
+    pub words_only: bool,
     /// For a digest: the last one that the caller saw.
     pub since: Option<String>,
 }
@@ -87,14 +96,17 @@ impl Catalog {
     pub fn payload(&self, mode: Mode, view: &View) -> Result<String> {
         let mut out = String::new();
         self.write(mode, view, &mut out)?;
-        check_budget(out.len(), view).map(|_| out)
+        Size::of(&out, view).check(view).map(|()| out)
     }
 
-    /// The exact size of [`payload`](Self::payload) in bytes, without building it.
+    /// The exact size of [`payload`](Self::payload) in bytes, without building it unless tokens are limited.
     pub fn estimate(&self, mode: Mode, view: &View) -> Result<usize> {
+        if view.max_tokens.is_some() {
+            return self.payload(mode, view).map(|payload| payload.len());
+        }
         let mut size = 0;
         self.write(mode, view, &mut size)?;
-        check_budget(size, view)
+        Size::of_bytes(size).check(view).map(|()| size)
     }
 
     /// One page of the `selected` payload, in order of server and name, and the cursor of the next if one follows.
@@ -130,50 +142,29 @@ impl Catalog {
         let tagged = self.spans_servers(view);
         match (mode, only) {
             (Mode::Digest, _) => self.history.write(&self.snapshot, view.since.as_deref(), view.server.as_deref(), out),
-            (Mode::TopK, _) => write_list(self.top_k(view)?.iter().map(|hit| hit.record), mode, tagged, out),
+            (Mode::TopK, _) => write_hits(&self.top_k(view)?, tagged, out),
             (_, Some(server)) => write_list(server.visible(), mode, tagged, out),
             (_, None) => write_list(self.snapshot.servers().flat_map(|server| server.visible()), mode, tagged, out),
         }
         Ok(())
     }
 
-    fn spans_servers(&self, view: &View) -> bool {
+    pub(super) fn spans_servers(&self, view: &View) -> bool {
         view.server.is_none() && self.snapshot.servers().nth(1).is_some()
-    }
-
-    /// The hits that fit the budget, in order. One that is too large makes way for smaller ones after it.
-    pub(super) fn within_budget<'a>(&self, mut hits: Vec<Hit<'a>>, view: &View) -> Result<Vec<Hit<'a>>> {
-        let Some(budget) = view.max_bytes else { return Ok(hits) };
-        let tagged = self.spans_servers(view);
-        let empty = OPEN.len() + CLOSE.len();
-        let (mut used, mut smallest) = (empty, None::<usize>);
-        hits.retain(|hit| {
-            let mut size = 0;
-            write_tool(hit.record, Mode::TopK, tagged, &mut size);
-            smallest = Some(smallest.map_or(size, |least| least.min(size)));
-            let after = used + size + usize::from(used > empty);
-            used = if after <= budget { after } else { used };
-            after <= budget
-        });
-        check_budget(empty + smallest.unwrap_or(0), view).map(|_| hits)
     }
 }
 
 impl Record {
+    /// The opening sentence of the served description, on one short line.
+    pub fn summary(&self) -> String {
+        text::excerpt(text::opening(&self.selection().description).unwrap_or_default(), SUMMARY_CHARS)
+    }
+
     /// The tool as a `selected` payload that spans servers has it.
     pub fn served(&self) -> String {
         let mut out = String::new();
         write_tool(self, Mode::Selected, true, &mut out);
         out
-    }
-}
-
-fn check_budget(needed: usize, view: &View) -> Result<usize> {
-    match view.max_bytes.filter(|&budget| budget < needed) {
-        Some(budget) => {
-            Err(Error::limit(format!("a budget of {budget} bytes is too small; the smallest that works is {needed}")))
-        }
-        None => Ok(needed),
     }
 }
 
@@ -186,7 +177,25 @@ fn write_list<'a>(records: impl Iterator<Item = &'a Record>, mode: Mode, tagged:
     out.put(CLOSE);
 }
 
-fn write_tool(record: &Record, mode: Mode, tagged: bool, out: &mut impl Sink) {
+fn write_hits(hits: &[Hit<'_>], tagged: bool, out: &mut impl Sink) {
+    out.put(OPEN);
+    for (i, hit) in hits.iter().filter(|hit| !hit.is_summary).enumerate() {
+        out.put(if i > 0 { "," } else { "" });
+        write_tool(hit.record, Mode::TopK, tagged, out);
+    }
+    // Summaries stand apart, so that `tools` holds only what can be handed to a model as it is.
+    for (i, hit) in hits.iter().filter(|hit| hit.is_summary).enumerate() {
+        out.put(if i > 0 { "," } else { SUMMARIES });
+        write_summary(hit.record, out);
+    }
+    out.put(CLOSE);
+}
+
+pub(super) fn write_summary(record: &Record, out: &mut impl Sink) {
+    out.put_all(&["{\"id\":", &json::quote(record.id()), ",\"summary\":", &json::quote(&record.summary()), "}"]);
+}
+
+pub(super) fn write_tool(record: &Record, mode: Mode, tagged: bool, out: &mut impl Sink) {
     let form = &record.form;
     let description = match mode {
         Mode::Raw => record.raw_member(),

@@ -61,7 +61,7 @@ pub(super) fn assess(tool: &Tool, params: &[Param<'_>], trusted: bool) -> (Effec
     let name = text::words(tool.name());
     let mut evidence = from_name(tool.name(), &name);
     let has_clear_name = text::action(&name).is_some_and(|verb| !verb.is(Class::NOUN_TOO));
-    let opening = opening(tool);
+    let opening = text::opening(tool.description()).or(tool.title()).unwrap_or_default();
     let said = text::words(opening);
     evidence.extend(from_description(opening, &said, has_clear_name));
     let runs = text::action(&name).into_iter().chain(lead_verb(&said)).any(|verb| verb.is(Class::RUN));
@@ -91,13 +91,6 @@ pub(super) fn assess(tool: &Tool, params: &[Param<'_>], trusted: bool) -> (Effec
         reasons.push("its readOnlyHint is not believed, since the definition says otherwise".to_owned());
     }
     (effect, reasons)
-}
-
-/// The first sentence that is more than a heading; the title if there is no description.
-fn opening(tool: &Tool) -> &str {
-    let text = text::head(tool.description(), 2000);
-    let is_heading = |line: &&str| line.starts_with(['<', '#']) && line.len() < 40;
-    text::sentences(text).map(|span| &text[span]).find(|line| !is_heading(line)).or(tool.title()).unwrap_or_default()
 }
 
 fn from_name(name: &str, words: &[Word]) -> Vec<Evidence> {

@@ -8,7 +8,7 @@ mod words;
 pub(crate) use lexicon::Class;
 pub(crate) use phrases::Phrases;
 pub(crate) use sentences::sentences;
-pub(crate) use words::{each_word, is_han, name_words, words, Term, Word};
+pub(crate) use words::{each_word, is_han, name_words, term, words, Term, Word};
 
 /// A language of descriptions and of messages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,6 +60,13 @@ pub(crate) fn excerpt(text: &str, most: usize) -> String {
 /// The start of a text, at most `bytes` long.
 pub(crate) fn head(text: &str, bytes: usize) -> &str {
     &text[..(0..=bytes.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)]
+}
+
+/// The first sentence that is more than a heading.
+pub(crate) fn opening(text: &str) -> Option<&str> {
+    let text = head(text, 2000);
+    let is_heading = |line: &&str| line.starts_with(['<', '#']) && line.len() < 40;
+    sentences(text).map(|span| &text[span]).find(|line| !is_heading(line))
 }
 
 /// The runs of a text that could be a name in code, such as `repo_id` or `list-files`, with their offsets.

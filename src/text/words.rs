@@ -130,7 +130,7 @@ fn han_run(text: &str, start: usize, visit: &mut impl FnMut(Word)) -> usize {
         .map(|edge| {
             let pair = &text[edge[0]..edge[width - 1]];
             let class = lexicon::of_han(pair) | Class::HAN;
-            Word { term: hash(pair), class, start: edge[0] as u32, end: edge[width - 1] as u32 }
+            Word { term: term(pair), class, start: edge[0] as u32, end: edge[width - 1] as u32 }
         })
         .collect();
     // A pair that shares a character with a known word straddles two words.
@@ -174,11 +174,11 @@ fn classify(word: &str) -> (Term, Class) {
     };
     let word: String = word.chars().map(narrow).flat_map(char::to_lowercase).collect();
     let stem = if word.len() <= 32 { Stemmer::create(Algorithm::English).stem(&word) } else { word.as_str().into() };
-    (hash(&stem), lexicon::of_english(&word, &stem))
+    (term(&stem), lexicon::of_english(&word, &stem))
 }
 
-/// FNV-1a, which is the same on every platform and in every run.
-fn hash(text: &str) -> Term {
+/// The term of a stem or a Chinese word: FNV-1a, which is the same on every platform and in every run.
+pub(crate) fn term(text: &str) -> Term {
     text.bytes().fold(0xCBF2_9CE4_8422_2325, |sum, byte| (sum ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
 }
 

@@ -78,6 +78,16 @@ TEST(apis, TopKRanksByATaskInEitherLanguage)
     CHECK(t.registry.SelectTopKByQuality(1, {"明天去上海的火车票还有吗"})->at(0).id == "phone/query_train_tickets");
 }
 
+TEST(apis, TopKExplainsItselfAndKeepsToATokenBudget)
+{
+    View view{"what is the weather in Paris"};
+    view.explain = true;
+    view.maxTokens = 60;
+    const RankedTool best = t.registry.SelectTopKByQuality(3, view)->at(0);
+    CHECK(best.id == "phone/get_weather" && best.isSummary && Contains(best.why.at(0), "weather"));
+    CHECK(*EstimateTokens(*t.registry.BuildPayload(PayloadMode::TOP_K, 3, view)) <= view.maxTokens);
+}
+
 TEST(apis, EachEstimateIsThePayloadsLength)
 {
     for (PayloadMode mode : MODES) {

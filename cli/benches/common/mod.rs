@@ -1,6 +1,9 @@
 //! What the benchmarks share. Each prints its figures beside their targets, and exits with 1 if one falls short.
 #![allow(dead_code)]
 
+pub mod peer;
+pub mod retrieval;
+
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
@@ -9,11 +12,17 @@ pub const MCP_DESC: &str = env!("CARGO_BIN_EXE_mcp-desc");
 
 /// The path given after `--`. Cargo starts a benchmark in its package, so a relative one is taken from the root.
 pub fn argument(usage: &str) -> PathBuf {
-    let Some(path) = std::env::args().skip(1).find(|argument| !argument.starts_with("--")) else {
+    let [path] = arguments(usage);
+    path
+}
+
+pub fn arguments<const N: usize>(usage: &str) -> [PathBuf; N] {
+    let given = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
+    let paths: Vec<_> = given.map(|path| PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(path)).collect();
+    paths.try_into().unwrap_or_else(|_| {
         eprintln!("usage: {usage}");
         std::process::exit(2);
-    };
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+    })
 }
 
 pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
@@ -53,6 +62,11 @@ impl Targets {
     pub fn at_most(&mut self, name: &str, value: f64, most: f64) {
         self.missed |= value > most;
         println!("{} {name}: {value:.2} (at most {most})", if value > most { "SHORT" } else { "ok   " });
+    }
+
+    pub fn at_least(&mut self, name: &str, value: f64, least: f64) {
+        self.missed |= value < least;
+        println!("{} {name}: {value:.2} (at least {least})", if value < least { "SHORT" } else { "ok   " });
     }
 
     pub fn exit_code(self) -> ExitCode {

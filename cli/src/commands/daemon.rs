@@ -13,7 +13,7 @@ pub struct Args {
     /// Where registrations, approvals and the audit log are kept
     #[arg(long, value_name = "DIR")]
     data_dir: PathBuf,
-    /// A read-only folder with policy.json, service.json, tools/ and packs/
+    /// A read-only folder with policy.json, service.json, meaning.bin, tools/ and packs/
     #[arg(long, value_name = "DIR")]
     config_dir: Option<PathBuf>,
     /// The operator's policy file, in place of the config folder's

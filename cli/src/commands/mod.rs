@@ -18,6 +18,7 @@ pub mod report;
 pub mod search;
 pub mod status;
 
+use mcp_desc_core::discover::View;
 use mcp_desc_core::tool::Tool;
 use serde::Serialize;
 
@@ -25,6 +26,32 @@ use serde::Serialize;
 pub enum Gate {
     Passed,
     Failed,
+}
+
+/// The flags that narrow a search or a payload.
+#[derive(clap::Args)]
+struct Bounds {
+    /// Only this server's tools
+    #[arg(long, value_name = "NAME")]
+    server: Option<String>,
+    /// The most bytes that the payload may have; top-k steps down to summaries, then drops tools
+    #[arg(long, value_name = "N")]
+    max_bytes: Option<usize>,
+    /// The same in tokens, estimated for o200k_base
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<usize>,
+    /// Match words alone, without the meaning table
+    #[arg(long)]
+    words_only: bool,
+}
+
+impl Bounds {
+    fn view(&self, query: Option<String>, k: Option<usize>) -> View {
+        let mut view = View::default();
+        (view.query, view.k, view.server, view.words_only) = (query, k, self.server.clone(), self.words_only);
+        (view.max_bytes, view.max_tokens) = (self.max_bytes, self.max_tokens);
+        view
+    }
 }
 
 /// One line of `--format jsonl`: a tool, and what the command says of it.

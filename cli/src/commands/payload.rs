@@ -1,9 +1,9 @@
-use super::Gate;
+use super::{Bounds, Gate};
 use crate::output::{say, Output};
 use crate::source::Source;
 use anyhow::{ensure, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mcp_desc_core::discover::{Mode, View};
+use mcp_desc_core::discover::{estimate_tokens, Mode};
 use mcp_desc_service::protocol::{Request, Size, Text};
 
 #[derive(clap::Args)]
@@ -19,18 +19,17 @@ pub struct Args {
     /// For top-k: the task to rank by; without one, quality decides
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     query: Option<String>,
-    /// The most bytes that the payload may have
-    #[arg(long, value_name = "N")]
-    max_bytes: Option<usize>,
     /// For a digest: the last one seen, to get only what changed
     #[arg(long, value_name = "DIGEST")]
     since: Option<String>,
-    /// Only this server's tools
-    #[arg(long, value_name = "NAME")]
-    server: Option<String>,
+    #[command(flatten)]
+    bounds: Bounds,
     /// Print only the size in bytes, without building the payload
     #[arg(long)]
     estimate: bool,
+    /// Print only its estimated size in tokens
+    #[arg(long, conflicts_with = "estimate")]
+    tokens: bool,
 }
 
 fn modes() -> impl TypedValueParser<Value = Mode> {
@@ -40,16 +39,17 @@ fn modes() -> impl TypedValueParser<Value = Mode> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
-    let Args { source, mode, k, query, max_bytes, since, server, estimate } = args;
+    let Args { source, mode, k, query, since, bounds, estimate, tokens } = args;
     ensure!(query.is_none() || mode == Mode::TopK, "--query needs --mode top-k");
     ensure!(since.is_none() || mode == Mode::Digest, "--since needs --mode digest");
-    let mut view = View::default();
-    (view.k, view.query, view.max_bytes, view.since, view.server) = (k, query, max_bytes, since, server);
+    let mut view = bounds.view(query, k);
+    view.since = since;
     let client = source.client()?;
     if estimate {
         say!(out, "{}", client.request::<Size>(&Request::Estimate { mode, view })?.bytes);
     } else {
-        say!(out, "{}", client.request::<Text>(&Request::Payload { mode, view })?.text);
+        let text = client.request::<Text>(&Request::Payload { mode, view })?.text;
+        say!(out, "{}", if tokens { estimate_tokens(&text).to_string() } else { text });
     }
     Ok(Gate::Passed)
 }

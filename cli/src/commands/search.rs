@@ -1,4 +1,4 @@
-use super::Gate;
+use super::{Bounds, Gate};
 use crate::output::{brief, say, Output, Style};
 use crate::source::Source;
 use crate::tasks;
@@ -24,9 +24,11 @@ pub struct Args {
     /// How many tools to give for each query
     #[arg(short, value_name = "N", default_value_t = View::DEFAULT_K)]
     k: usize,
-    /// Only this server's tools
-    #[arg(long, value_name = "NAME")]
-    server: Option<String>,
+    #[command(flatten)]
+    bounds: Bounds,
+    /// Say why each tool ranked where it did
+    #[arg(long)]
+    explain: bool,
 }
 
 #[derive(Serialize)]
@@ -34,6 +36,11 @@ struct Answer<'a> {
     query: &'a str,
     tools: Vec<&'a str>,
     relevance: Vec<f32>,
+    /// Those of `tools` that fit the budget only as a summary.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    summaries: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<Vec<&'a [String]>>,
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
@@ -43,12 +50,14 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
     };
     let client = args.source.client()?;
     for query in &queries {
-        let mut view = View::default();
-        (view.query, view.k, view.server) = (Some(query.clone()), Some(args.k), args.server.clone());
+        let mut view = args.bounds.view(Some(query.clone()), Some(args.k));
+        view.explain = args.explain;
         let Ranking { tools, .. } = client.request(&Request::TopK(view))?;
         if args.style.is_jsonl() {
             let (ids, relevance) = tools.iter().map(|tool| (tool.id.as_str(), tool.relevance)).unzip();
-            out.object(&Answer { query, tools: ids, relevance })?;
+            let summaries = tools.iter().filter(|tool| tool.is_summary).map(|tool| tool.id.as_str()).collect();
+            let why = args.explain.then(|| tools.iter().map(|tool| tool.why.as_slice()).collect());
+            out.object(&Answer { query, tools: ids, relevance, summaries, why })?;
             continue;
         }
         if queries.len() > 1 {
@@ -59,8 +68,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
             say!(out, "no tool matches the query");
         }
         for (rank, tool) in (1..).zip(found) {
-            say!(out, "{rank:>3}. {}  (relevance {:.1}, overall {:.2})", tool.id, tool.relevance, tool.overall);
+            let form = if tool.is_summary { ", summary only" } else { "" };
+            say!(out, "{rank:>3}. {}  (relevance {:.2}, overall {:.2}{form})", tool.id, tool.relevance, tool.overall);
             say!(out, "     {}", brief(&tool.description, 100));
+            for reason in &tool.why {
+                say!(out, "     - {reason}");
+            }
         }
     }
     Ok(Gate::Passed)

@@ -61,6 +61,7 @@ pub(super) struct Board {
     pub announced: String,
     /// When the timer will next wake, if it sleeps for a set time.
     pub alarm: Option<Instant>,
+    pub release_table: Option<Instant>,
     pub has_timer: bool,
     pub closed: bool,
 }

@@ -22,7 +22,7 @@ use mcp_desc_core::json::Json;
 use mcp_desc_core::registry::{Hash, Record, Server};
 use mcp_desc_core::{tool, Error, Result};
 use std::hash::{BuildHasher, Hasher};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -35,6 +35,9 @@ pub(crate) struct Gate {
     /// Starts each id, so that none from before a restart can be mistaken for a new one.
     run: u64,
     made: AtomicU64,
+    /// It has a data folder, and so is meant to run for long.
+    is_resident: bool,
+    holds_table: AtomicBool,
     board: Mutex<Board>,
     wake: Condvar,
     timer: Mutex<Option<JoinHandle<()>>>,
@@ -44,6 +47,7 @@ impl Gate {
     pub fn open(config: Config) -> Result<Self> {
         let (call_timeout, confirmation_timeout) = (config.call_timeout, config.confirmation_timeout);
         let audit = Audit::new(config.data_dir.as_deref(), config.audit_bytes);
+        let is_resident = config.data_dir.is_some();
         let registry = Registry::open(config)?;
         let board = Mutex::new(Board { announced: registry.state().catalog.digest().to_owned(), ..Board::default() });
         let run = std::collections::hash_map::RandomState::new().build_hasher().finish();
@@ -54,6 +58,8 @@ impl Gate {
             confirmation_timeout,
             run,
             made: AtomicU64::new(0),
+            is_resident,
+            holds_table: AtomicBool::new(false),
             board,
             wake: Condvar::new(),
             timer: Mutex::new(None),

@@ -6,6 +6,7 @@ mod store;
 
 use crate::config::Config;
 use crate::lock;
+use crate::meaning::Table;
 use crate::quota::{self, Quotas};
 pub(crate) use approvals::Approvals;
 use mcp_desc_core::discover::Catalog;
@@ -18,7 +19,6 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use store::{About, Store};
 
 /// The registry at one moment.
-#[derive(Default)]
 pub(crate) struct State {
     pub catalog: Arc<Catalog>,
     standing: BTreeMap<Arc<str>, Arc<Standing>>,
@@ -35,6 +35,7 @@ type Entry = (Arc<Server>, Standing);
 
 pub(crate) struct Registry {
     pub rules: Rules,
+    pub table: Option<Table>,
     pack: mcp_desc_core::improve::Pack,
     quotas: Quotas,
     owners: BTreeMap<String, String>,
@@ -93,7 +94,10 @@ pub(crate) fn grouped(tools: &[Tool]) -> Vec<(&str, Vec<&Tool>)> {
 impl Registry {
     pub fn open(mut config: Config) -> Result<Self> {
         config.rules.set_own_identity(&format!("uid:{}", crate::sys::own_uid()));
+        let table = config.meaning.or_else(Table::standard);
+        let catalog = Arc::new(Catalog::new(table.as_ref().map(|table| table.meaning.clone())));
         let mut registry = Self {
+            table,
             store: config.data_dir.as_deref().map(Store::open).transpose()?,
             rules: config.rules,
             pack: config.pack,
@@ -101,7 +105,7 @@ impl Registry {
             owners: config.owners,
             preinstalled: BTreeMap::new(),
             writing: Mutex::new(()),
-            state: RwLock::default(),
+            state: RwLock::new(Arc::new(State { catalog, standing: BTreeMap::new() })),
         };
         let mut entries = BTreeMap::new();
         for (name, tools) in grouped(&config.preinstalled) {
@@ -116,7 +120,7 @@ impl Registry {
                 Ok(())
             })?;
         }
-        registry.publish(State::default().with(entries.into_values().collect(), &[])?);
+        registry.publish(registry.state().with(entries.into_values().collect(), &[])?);
         Ok(registry)
     }
 

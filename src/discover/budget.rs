@@ -1,0 +1,118 @@
+//! Fitting a payload into bytes and tokens.
+//!
+//! Knowing that a tool exists is worth more than knowing another's schema, since the agent can ask for a definition.
+//! So every hit first gets the room of its one-line summary, and what is left buys full definitions, best first.
+
+use super::payload::{self, Mode, View};
+use super::{tokens, Hit};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Size {
+    bytes: usize,
+    /// In the units of [`tokens::price`].
+    price: usize,
+}
+
+impl std::ops::Add for Size {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { bytes: self.bytes + other.bytes, price: self.price + other.price }
+    }
+}
+
+impl std::ops::Sub for Size {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { bytes: self.bytes - other.bytes, price: self.price - other.price }
+    }
+}
+
+impl Size {
+    /// Tokens are counted only if the view limits them.
+    pub fn of(text: &str, view: &View) -> Self {
+        Self { bytes: text.len(), price: view.max_tokens.map_or(0, |_| tokens::price(text)) }
+    }
+
+    pub fn of_bytes(bytes: usize) -> Self {
+        Self { bytes, price: 0 }
+    }
+
+    /// The first limit that it passes, with the limit that would work, and their unit.
+    fn excess(self, view: &View) -> Option<(usize, usize, &'static str)> {
+        let limits = [(view.max_bytes, self.bytes, "bytes"), (view.max_tokens, tokens::rounded(self.price), "tokens")];
+        limits.into_iter().find_map(|(budget, needed, unit)| Some((budget.filter(|&b| b < needed)?, needed, unit)))
+    }
+
+    pub fn check(self, view: &View) -> Result<()> {
+        self.excess(view).map_or(Ok(()), |excess| Err(too_small(excess)))
+    }
+}
+
+fn too_small((budget, needed, unit): (usize, usize, &str)) -> Error {
+    Error::limit(format!("a budget of {budget} {unit} is too small; the smallest that works is {needed}"))
+}
+
+/// What is chosen so far.
+#[derive(Clone, Copy, Default)]
+struct Plan {
+    entries: Size,
+    definitions: usize,
+    summaries: usize,
+}
+
+/// The hits that fit the view's budget, in order, with those marked that fit only as a summary.
+pub(super) fn fit<'a>(hits: Vec<Hit<'a>>, view: &View, tagged: bool) -> Result<Vec<Hit<'a>>> {
+    if view.max_bytes.is_none() && view.max_tokens.is_none() {
+        return Ok(hits);
+    }
+    let [open, between, close] = [payload::OPEN, payload::SUMMARIES, payload::CLOSE].map(|text| Size::of(text, view));
+    let total = |plan: Plan| {
+        let commas = Size::of_bytes(plan.definitions.saturating_sub(1) + plan.summaries.saturating_sub(1));
+        open + plan.entries + commas + if plan.summaries > 0 { between + close } else { close }
+    };
+    let size = |hit: &Hit<'_>, is_summary: bool| {
+        let mut text = String::new();
+        match is_summary {
+            true => payload::write_summary(hit.record, &mut text),
+            false => payload::write_tool(hit.record, Mode::TopK, tagged, &mut text),
+        }
+        Size::of(&text, view)
+    };
+    let with = |plan: Plan, size: Size, is_summary: bool| Plan {
+        entries: plan.entries + size,
+        definitions: plan.definitions + usize::from(!is_summary),
+        summaries: plan.summaries + usize::from(is_summary),
+    };
+
+    let mut plan = Plan::default();
+    let (mut kept, mut nearest_miss) = (Vec::new(), total(plan).excess(view).filter(|_| hits.is_empty()));
+    for mut hit in hits {
+        // A bare definition can be the smaller of the two.
+        for is_summary in [true, false] {
+            let size = size(&hit, is_summary);
+            let next = with(plan, size, is_summary);
+            let Some(miss) = total(next).excess(view) else {
+                (plan, hit.is_summary) = (next, is_summary);
+                kept.push((hit, size));
+                break;
+            };
+            nearest_miss = Some(nearest_miss.map_or(miss, |nearest| nearest.min(miss)));
+        }
+    }
+    if let Some(miss) = nearest_miss.filter(|_| kept.is_empty()) {
+        return Err(too_small(miss));
+    }
+    let whole = kept.iter().fold(Plan::default(), |all, (hit, _)| with(all, size(hit, false), false));
+    let all_fit = total(whole).excess(view).is_none();
+    for (hit, summary) in kept.iter_mut().filter(|(hit, _)| hit.is_summary) {
+        let without = Plan { entries: plan.entries - *summary, summaries: plan.summaries.saturating_sub(1), ..plan };
+        let next = with(without, size(hit, false), false);
+        if all_fit || total(next).excess(view).is_none() {
+            (plan, hit.is_summary) = (next, false);
+        }
+    }
+    Ok(kept.into_iter().map(|(hit, _)| hit).collect())
+}
