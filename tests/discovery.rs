@@ -61,15 +61,15 @@ fn a_short_budget_steps_down_to_summaries_before_it_drops_a_tool() {
     let schema = json!({"properties": {"p": {"description": "word ".repeat(60)}}});
     let define =
         |name| tool(json!({"name": name, "description": "Reads a file. It may be large.", "inputSchema": schema}));
-    let catalog = catalog(&["read_a", "read_b", "read_c"].map(define));
+    let catalog = catalog(&["read_file", "read_files", "file_read"].map(define));
     let shape = |max_bytes| {
         let mut view = view("read a file", 3);
         view.max_bytes = Some(max_bytes);
         let payload = payload(&catalog, Mode::TopK, &view);
-        assert!(payload["summaries"].is_null() || payload["summaries"][0]["summary"] == "Reads a file.");
+        assert!(payload["summaries"].is_null() || payload["summaries"][0]["summary"] == "Reads a file.", "{payload}");
         ["tools", "summaries"].map(|key| payload[key].as_array().map_or(0, Vec::len))
     };
-    assert_eq!([5000, 800, 200, 80].map(shape), [[3, 0], [1, 2], [0, 3], [0, 1]]);
+    assert_eq!([5000, 800, 220, 90].map(shape), [[3, 0], [1, 2], [0, 3], [0, 1]]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod common;
 
+use common::corpus::{self, bank_card, resident_id};
 use common::*;
 use fastrand::Rng;
 use mcp_desc_core::guard::{Masker, Rules};
@@ -12,28 +13,6 @@ const DIGITS: &str = "0123456789";
 
 fn mask(text: &str) -> String {
     Masker::default().mask(text).unwrap()
-}
-
-fn resident_id(rng: &mut Rng) -> String {
-    let body = format!("44030519{}0{}1{}", string_of(rng, DIGITS, 2), rng.u8(1..10), string_of(rng, DIGITS, 4));
-    let sum: u32 = body
-        .bytes()
-        .zip([7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2])
-        .map(|(digit, weight)| u32::from(digit - b'0') * weight)
-        .sum();
-    format!("{body}{}", &"10X98765432"[sum as usize % 11..][..1])
-}
-
-fn bank_card(rng: &mut Rng) -> String {
-    let body = format!("{}{}", pick(rng, &["62", "45", "53"]), string_of(rng, DIGITS, 13));
-    let sum: u32 = body
-        .bytes()
-        .rev()
-        .zip([2, 1].iter().cycle())
-        .map(|(digit, times)| u32::from(digit - b'0') * times)
-        .map(|n| n / 10 + n % 10)
-        .sum();
-    format!("{body}{}", (10 - sum % 10) % 10)
 }
 
 /// A phrase, and the part of it that must not survive.
@@ -52,7 +31,7 @@ fn planted(rng: &mut Rng) -> (String, String) {
             if rng.bool() {
                 resident_id(rng)
             } else {
-                bank_card(rng)
+                bank_card(rng, "62", 16)
             }
         }
         _ => {
@@ -89,7 +68,7 @@ fn text_with_secrets(rng: &mut Rng) -> (String, Vec<String>) {
 #[test]
 fn each_kind_is_replaced_and_the_rest_is_kept() {
     let rng = &mut Rng::with_seed(1);
-    let card = bank_card(rng);
+    let card = bank_card(rng, "62", 16);
     let cases = [
         (format!("身份证{}，", resident_id(rng)), "身份证[MASKED:id]，"),
         (format!("card {} {} {} {}.", &card[..4], &card[4..8], &card[8..12], &card[12..]), "card [MASKED:card]."),
@@ -207,4 +186,10 @@ fn masking_twice_is_masking_once() {
         let once = mask(&text);
         assert_eq!(mask(&once), once, "{text}");
     });
+}
+
+#[test]
+fn recall_and_precision_reach_99_percent_on_the_generated_corpus() {
+    let (tally, faults) = corpus::tally(corpus::TEMPLATES, 20, mask);
+    assert!(tally.recall() >= 0.99 && tally.precision() >= 0.99, "{tally:?}\n{}", faults.join("\n"));
 }

@@ -11,7 +11,8 @@ mod sensitive;
 
 pub use mask::{Masker, Scope, Stream};
 pub use operator::{glob, Action, Origin, Rules};
-pub(crate) use poison::scan_text;
+pub(crate) use poison::scan_candidate;
+pub use poison::scan_text;
 pub use policy::Policy;
 pub use risk::Effect;
 pub use sensitive::{is_sensitive, Category};

@@ -49,7 +49,8 @@ const LISTS: [(Category, &str); 7] = [
     (
         Category::Camera,
         "webcam|device camera|the camera|front camera|rear camera|take a photo|takes a photo|take photo|take a picture|\
-         takes a picture|capture photo|screen recording|record the screen|摄像头|相机|拍照|录像|录屏",
+         takes a picture|capture photo|screen recording|record the screen|desktop screenshot|\
+         screenshot of the screen|screenshot of the desktop|摄像头|相机|拍照|录像|录屏",
     ),
     (Category::Microphone, "microphone|record audio|records audio|voice recording|麦克风|录音"),
     (

@@ -23,7 +23,7 @@ impl Review {
     pub(super) fn of(subject: &Subject<'_>, original: &Reading<'_>, text: &str) -> Self {
         let candidate = Reading::new(subject, text);
         Self {
-            poisoned: guard::scan_text(text),
+            poisoned: guard::scan_candidate(subject.tool, text),
             unfaithful: faithful::check(subject, original, &candidate).err(),
             assessment: smell::assess(subject, &candidate),
         }

@@ -18,6 +18,15 @@ struct Entry<T> {
 impl<T: Copy> Phrases<T> {
     /// Each list holds phrases separated by `|`. Within a phrase, `¦` stands for that character.
     pub fn new(lists: &[(T, &str)]) -> Self {
+        Self::build(lists, 4)
+    }
+
+    /// The same in a fraction of the memory, and somewhat slower.
+    pub fn small(lists: &[(T, &str)]) -> Self {
+        Self::build(lists, 1)
+    }
+
+    fn build(lists: &[(T, &str)], dense_depth: usize) -> Self {
         let mut patterns = Vec::new();
         let mut entries = Vec::new();
         for &(tag, list) in lists {
@@ -32,7 +41,11 @@ impl<T: Copy> Phrases<T> {
             }
         }
         let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA)).dense_depth(4).prefilter(false);
+        builder
+            .ascii_case_insensitive(true)
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .dense_depth(dense_depth)
+            .prefilter(false);
         Self { finder: builder.build(patterns).expect("the phrase lists are small constants"), entries }
     }
 

@@ -1,6 +1,8 @@
 //! Fixtures, and seeded generators for the property tests.
 #![allow(dead_code)]
 
+pub mod corpus;
+
 use fastrand::Rng;
 use mcp_desc_core::discover::Catalog;
 use mcp_desc_core::guard::{Origin, Rules};

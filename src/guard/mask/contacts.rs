@@ -1,6 +1,7 @@
 //! What stands before an `@`: the owner of a mailbox, or the password in a URL.
 
-use super::{mark_length, run_length, run_start};
+use super::values::{is_any, is_whole_stand_in};
+use super::{run_length, run_start};
 use std::ops::Range;
 
 /// Endings that make `icon@2x.png` a file.
@@ -29,7 +30,8 @@ pub(super) fn url_password(line: &[u8], from: usize) -> Option<Range<usize>> {
     let end = authority.iter().rposition(|&byte| byte == b'@')?;
     let colon = authority[..end].iter().position(|byte| b":?#[".contains(byte)).filter(|&at| authority[at] == b':')?;
     let password = &authority[colon + 1..end];
+    let is_sample = is_any(&authority[..colon], &["user", "username"]) && is_any(password, &["password", "pass"]);
     let stands_in =
-        mark_length(password) == Some(password.len()) || password.starts_with(b"${") || password.starts_with(b"{");
+        is_sample || is_whole_stand_in(password) || password.starts_with(b"${") || password.starts_with(b"{");
     (!password.is_empty() && !stands_in).then_some(from + colon + 1..from + end)
 }

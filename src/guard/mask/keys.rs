@@ -1,8 +1,9 @@
 //! Names that say their value is private, in any style: `db_password`, `X-Api-Key`, `clientSecret`.
 
+use super::values::{ends_with, is_any};
 use crate::guard::Category;
 
-const SECRET: [&str; 31] = [
+const SECRET: [&str; 40] = [
     "password",
     "passwords",
     "passwd",
@@ -30,6 +31,15 @@ const SECRET: [&str; 31] = [
     "mnemonic",
     "seedphrase",
     "cvv",
+    "storepass",
+    "keypass",
+    "identifiedby",
+    "secretkeybase",
+    "subscriptionkey",
+    "sessionkey",
+    "私钥",
+    "秘钥",
+    "授权码",
     "密码",
     "口令",
     "密钥",
@@ -116,7 +126,35 @@ impl Folded {
 
 pub(super) fn is_secret(key: &[u8]) -> bool {
     // `PWD` alone is the shell's working directory.
-    key != b"PWD" && key != b"OLDPWD" && Folded::new(key).is_secret()
+    key != b"PWD" && key != b"OLDPWD" && (Folded::new(key).is_secret() || is_short_for_password(key))
+}
+
+/// `SMTP_PASS` and `db-pw`, but not `bypass` or `first_pass`.
+fn is_short_for_password(key: &[u8]) -> bool {
+    let Some(before) =
+        ["pass", "pw"].iter().find(|short| ends_with(key, short)).map(|short| &key[..key.len() - short.len()])
+    else {
+        return false;
+    };
+    let others =
+        ["first", "second", "single", "multi", "two", "one", "render", "boarding", "must", "all", "test", "tests"];
+    matches!(before, [_, .., b'_' | b'-']) && !Folded::new(before).is_any(&others)
+}
+
+/// Whether a secret key names one that people choose, and so may be short.
+pub(super) fn is_password(key: &[u8]) -> bool {
+    ["password", "passwd", "pwd", "passphrase", "passcode", "pass", "by", "密码", "口令"]
+        .iter()
+        .any(|name| ends_with(key, name))
+}
+
+/// Whether a key names a secret if its value is long and random: `STRIPE_KEY`, `sk`, or `key` in a URL.
+pub(super) fn may_be_secret(key: &[u8], is_in_url: bool) -> bool {
+    let public =
+        ["CACHE_KEY", "PUBLIC_KEY", "PUBLISHABLE_KEY", "PARTITION_KEY", "IDEMPOTENCY_KEY", "OBJECT_KEY", "SITE_KEY"];
+    key.ends_with(b"_KEY") && !public.iter().any(|name| ends_with(key, name))
+        || is_any(key, &["auth", "_auth", "x-auth", "sk", "psk", "pass", "pw", "jsessionid", "phpsessid", "凭证"])
+        || is_in_url && is_any(key, &["key", "sig", "ak", "signature", "x-amz-signature"])
 }
 
 /// What kind of private value a key names.

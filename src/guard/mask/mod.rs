@@ -5,12 +5,16 @@
 //! Each finder reports spans; everything outside them is copied byte for byte, valid UTF-8 or not.
 
 mod assignments;
+mod commands;
 mod contacts;
 mod keys;
+mod nearby;
 mod numbers;
 mod plain;
 mod structured;
 mod tokens;
+mod values;
+mod wakers;
 
 pub(super) use keys::category_of_key;
 
@@ -63,6 +67,8 @@ struct Edit {
 struct State {
     json: structured::Nesting,
     in_private_key: bool,
+    /// The last line that was not blank ended with a secret's name.
+    awaits_value: bool,
 }
 
 /// One run of masking.
@@ -179,6 +185,12 @@ impl Job<'_> {
         let mut at = 0;
         if state.in_private_key {
             at = tokens::private_key_body(line, 0, state, edits);
+        }
+        if !line.is_empty() && std::mem::take(&mut state.awaits_value) && at == 0 && !state.json.is_open() {
+            if let Some(span) = nearby::awaited(line) {
+                at = span.end;
+                add(edits, span, Kind::Secret);
+            }
         }
         while at < line.len() {
             let mut resume = at;

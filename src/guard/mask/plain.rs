@@ -1,45 +1,9 @@
-//! Text that is not JSON. A cheap filter on three bytes finds the few places where a finder need look.
+//! Text that is not JSON: at each place that wakes a finder, which finder that is.
 
-use super::{add, assignments, contacts, mark_length, numbers, run_length, structured, tokens};
+use super::wakers::Wakers;
+use super::{add, assignments, commands, contacts, mark_length, nearby, numbers, run_length, structured, tokens};
 use super::{Edit, Job, Kind, Scope, State};
 use std::ops::Range;
-
-/// Triples that wake a finder, as three sets of bytes; an empty set holds every byte. At most eight.
-const WAKERS: [[&[u8]; 3]; 8] = [
-    [b"0123456789@=:_{[", b"", b""],
-    [b"-", b"", b""],
-    [b" ", b"iw", b"sa"],
-    [b"re", b"er", b"r "],
-    [b"AL", b"KSIT", b"IAz"],
-    [b"e", b"y", b"J"],
-    // Full-width digits and signs; then the last characters of 密码, 口令, 密钥 and 令牌.
-    [b"\xEF", b"\xBC", b"\x90\x91\x92\x93\x94\x95\x96\x97\x98\x99\x9A\x9D\xA0"],
-    [b"\xE7\xE4\xE9", b"\xA0\xBB\x92\x89", b"\x81\xA4\xA5\x8C"],
-];
-
-/// For each of the three positions and each byte, the triples that allow it.
-static FILTER: [[u8; 256]; 3] = {
-    let mut filter = [[0; 256]; 3];
-    let mut i = 0;
-    while i < 3 * WAKERS.len() {
-        let (waker, position) = (i / 3, i % 3);
-        let set = WAKERS[waker][position];
-        let mut j = 0;
-        while j < if set.is_empty() { 256 } else { set.len() } {
-            filter[position][if set.is_empty() { j } else { set[j] as usize }] |= 1 << waker;
-            j += 1;
-        }
-        i += 1;
-    }
-    filter
-};
-
-fn next_waker(line: &[u8], from: usize) -> Option<usize> {
-    let wakes = |a: u8, b: u8, c: u8| FILTER[0][a as usize] & FILTER[1][b as usize] & FILTER[2][c as usize] != 0;
-    let found = line.get(from..)?.windows(3).position(|triple| wakes(triple[0], triple[1], triple[2]));
-    let in_tail = || (from.max(line.len().saturating_sub(2))..line.len()).find(|&at| wakes(line[at], 0, 0));
-    found.map(|offset| from + offset).or_else(in_tail)
-}
 
 /// Finds edits from `start` to the end of the line, or to the first place from `json_from` on where JSON starts.
 /// Returns where it stopped.
@@ -53,7 +17,8 @@ pub(super) fn scan(
 ) -> usize {
     let first_edit = edits.len();
     let (mut next, mut token_end, mut stop) = (start, start, line.len());
-    while let Some(at) = next_waker(line, next) {
+    let (mut wakers, mut name_end, mut cookies_end) = (Wakers::new(line), start, 0);
+    while let Some(at) = wakers.next(next) {
         next = at + 1;
         if matches!(line[at], b'{' | b'[') {
             if let Some(length) = mark_length(&line[at..]) {
@@ -75,9 +40,30 @@ pub(super) fn scan(
         if at >= token_end && tokens::is_token_byte(line[at]) {
             (found, token_end) = tokens::vendor_token(line, at, start);
         }
+        match line[at] {
+            _ if found.is_some() => {}
+            b'=' if at < cookies_end => found = assignments::cookie(line, at),
+            b':' | b'=' if at >= cookies_end => {
+                cookies_end = assignments::cookies_end(line, at).unwrap_or(0);
+                if cookies_end > 0 {
+                    continue;
+                }
+            }
+            b'-' => found = commands::find(line, at),
+            byte @ (b'p' | b'P' | b'e' | b'E' | b'o' | b'O' | b'k' | b'K' | b'B' | 0xE4..=0xE9) => {
+                // A key with a sign is left to the finder of assignments, and what that passes over is looked at here.
+                if at >= name_end {
+                    (found, name_end) = nearby::find(line, at, state);
+                    let is_assigned = |span: &Range<usize>| byte.is_ascii() && is_assigned(job, line, name_end, span);
+                    found = found.filter(|span| !is_assigned(span));
+                }
+            }
+            _ => {}
+        }
         match found.map(|span| (span, Kind::Secret)).or_else(|| find_at(job, line, at)) {
             Some((span, kind)) => {
-                next = next.max(span.end);
+                // What follows a password in a URL is its host, and no mailbox.
+                next = next.max(span.end + usize::from(line.get(span.end) == Some(&b'@')));
                 token_end = next;
                 add(edits, span.start.max(start)..span.end, kind);
             }
@@ -91,6 +77,12 @@ pub(super) fn scan(
     } else {
         stop
     }
+}
+
+/// Whether an assignment between a name and a value takes that value, with its quotes in mind.
+fn is_assigned(job: Job<'_>, line: &[u8], name_end: usize, value: &Range<usize>) -> bool {
+    let mut signs = (name_end..value.start).filter(|&at| matches!(line[at], b':' | b'='));
+    signs.any(|at| assignments::find(job, line, at).is_some())
 }
 
 fn find_at(job: Job<'_>, line: &[u8], at: usize) -> Option<(Range<usize>, Kind)> {

@@ -1,5 +1,6 @@
 //! JSON, followed token by token. At the first thing that is not JSON, the text is plain again.
 
+use super::values::{is_any, is_whole_stand_in};
 use super::{lines, mark_length, numbers, run_length, Edit, Job, Kind, Scope, State};
 use std::ops::Range;
 
@@ -18,14 +19,18 @@ pub(super) struct Nesting {
     last_key: Key,
     /// One bit for each depth: whether that object is the value of `properties`.
     properties: u64,
-    /// Set until the first key of a secret key's object under `properties`, which may only be its schema.
+    /// Set until the first key of a secret key's object, which may only be its schema.
     may_be_schema: bool,
+    /// Set in an object whose `value` is secret, as in `{"name": "DB_PASSWORD", "value": "x"}`.
+    named: Option<Kind>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Key {
     Properties,
     SchemaKeyword,
+    Name,
+    Value,
     #[default]
     Other,
 }
@@ -35,6 +40,8 @@ impl Key {
         match key {
             b"properties" => Self::Properties,
             b"type" | b"anyOf" | b"oneOf" | b"title" | b"description" | b"default" | b"$ref" => Self::SchemaKeyword,
+            _ if is_any(key, &["name", "key"]) => Self::Name,
+            _ if is_any(key, &["value"]) => Self::Value,
             _ => Self::Other,
         }
     }
@@ -47,7 +54,7 @@ impl Nesting {
 
     /// Enters the array or object at `at`, and returns the position after its bracket.
     pub fn open(&mut self, hidden: Option<Kind>, at: usize) -> usize {
-        self.may_be_schema = hidden.is_some() && self.hidden_from.is_none() && self.properties & 1 == 1;
+        self.may_be_schema = hidden.is_some() && self.hidden_from.is_none();
         self.properties = self.properties << 1 | u64::from(std::mem::take(&mut self.last_key) == Key::Properties);
         self.depth += 1;
         self.hidden_from = self.hidden_from.or(hidden.map(|kind| (self.depth, kind)));
@@ -58,14 +65,19 @@ impl Nesting {
         self.hidden_from = self.hidden_from.filter(|(depth, _)| *depth < self.depth);
         self.depth -= 1;
         self.properties >>= 1;
-        self.may_be_schema = false;
+        (self.may_be_schema, self.named) = (false, None);
     }
 
-    fn read_key(&mut self, key: Key, hides: Option<Kind>) {
-        if std::mem::take(&mut self.may_be_schema) && key == Key::SchemaKeyword {
-            self.hidden_from = None;
+    /// `after` is the rest of the line.
+    fn read_key(&mut self, key: Key, hides: Option<Kind>, after: &[u8]) {
+        let is_typed = || after.iter().take(16).filter(|byte| **byte != b' ').take(9).eq(b":\"string\"");
+        if std::mem::take(&mut self.may_be_schema)
+            && key == Key::SchemaKeyword
+            && (self.properties & 2 != 0 || is_typed())
+        {
+            self.named = self.hidden_from.take().map(|(_, kind)| kind);
         }
-        (self.last_key, self.pending) = (key, hides);
+        (self.last_key, self.pending) = (key, hides.or(self.named.filter(|_| key == Key::Value)));
     }
 
     fn take_hidden(&mut self) -> Option<Kind> {
@@ -133,8 +145,11 @@ pub(super) fn follow(
         key_start = is_key.then_some(at);
         if is_key {
             let (key, hides) = string(job, line, at + 1..end - 1, edits, |key| (Key::of(key), job.hides(key)));
-            json.read_key(key, hides);
+            json.read_key(key, hides, &line[end..]);
         } else if is_scalar {
+            if json.last_key == Key::Name && byte == b'"' {
+                json.named = job.hides(&line[at + 1..end - 1]);
+            }
             scalar(job, line, at..end, json.take_hidden(), edits);
         }
         at = end;
@@ -157,7 +172,7 @@ fn scalar(job: Job<'_>, line: &[u8], span: Range<usize>, hidden: Option<Kind>, e
     match (line[span.start], hidden) {
         (b'"', Some(kind)) => {
             let inner = span.start + 1..span.end - 1;
-            if !inner.is_empty() && mark_length(&line[inner.clone()]) != Some(inner.len()) {
+            if !inner.is_empty() && !is_whole_stand_in(&line[inner.clone()]) {
                 edits.push(Edit { span: inner, kind, quotes: 0 });
             }
         }

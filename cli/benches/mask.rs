@@ -1,0 +1,99 @@
+//! Masking: recall and precision, throughput beside cpex-pii-filter, and how the worst inputs grow.
+
+mod common;
+#[path = "../../tests/common/corpus.rs"]
+mod corpus;
+
+use common::{argument, peer, retrieval, seconds, Targets};
+use mcp_desc_core::guard::Masker;
+use std::hint::black_box;
+use std::process::ExitCode;
+
+/// Inputs that make each finder look far and find nothing, or find something at every turn: a start, and what repeats.
+const WORST: [(&str, &str); 22] = [
+    ("", "1"),
+    ("", "1 "),
+    ("", "１"),
+    ("", "a@"),
+    ("", "a-"),
+    ("", "a_"),
+    ("", "sk-"),
+    ("", "eyJ."),
+    ("", "://"),
+    ("", "password="),
+    ("", "password=\""),
+    ("", "password: a "),
+    ("", "cookie: a="),
+    ("", "--a"),
+    ("", "密码"),
+    ("", "["),
+    ("", "{\""),
+    ("", "[\"\\\""),
+    ("", "<password>"),
+    ("", "-----BEGIN PRIVATE KEY-----"),
+    ("", "a@b.cc1"),
+    ("{\"a\":\"", "\\\\\\\"[1,"),
+];
+
+/// Pieces joined into 500 texts of about a kilobyte.
+fn texts(mut pieces: impl Iterator<Item = String>) -> Vec<String> {
+    let text = |_| {
+        let mut text = String::new();
+        while text.len() < 1000 {
+            text.extend([pieces.next().unwrap().as_str(), "\n"]);
+        }
+        text
+    };
+    (0..500).map(text).collect()
+}
+
+fn main() -> ExitCode {
+    let tools = retrieval::tools(&argument("scripts/bench-mask TOOLS.jsonl"));
+    let (masker, mut targets) = (Masker::default(), Targets::default());
+    for (name, templates) in [("development", corpus::TEMPLATES), ("unseen", corpus::UNSEEN_TEMPLATES)] {
+        let (tally, _) = corpus::tally(templates, 100, |text| masker.mask(text).unwrap());
+        targets.at_least(&format!("{name} templates, % recall of {}", tally.planted), 100.0 * tally.recall(), 99.0);
+        targets.at_least(&format!("{name} templates, % precision"), 100.0 * tally.precision(), 99.0);
+    }
+
+    let (rng, templates) = (&mut fastrand::Rng::with_seed(1), Vec::from_iter(corpus::TEMPLATES.lines()));
+    let mut generated = || {
+        let template = templates[rng.usize(..templates.len())];
+        corpus::fill(rng, template).0
+    };
+    let descriptions = || tools.iter().cycle().map(|tool| tool.description().to_owned());
+    let sprinkled = descriptions().zip(0..).map(|(text, n)| if n % 4 == 0 { text + " " + &generated() } else { text });
+    let sets = [
+        ("real descriptions with some generated lines", texts(sprinkled)),
+        ("generated lines", texts(std::iter::repeat_with(generated))),
+        ("real descriptions", texts(descriptions())),
+        ("real definitions as JSON", texts(tools.iter().cycle().map(|tool| tool.definition().to_string()))),
+    ];
+    for (name, texts) in sets {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, texts.iter().map(|text| serde_json::to_string(text).unwrap() + "\n").collect::<String>())
+            .unwrap();
+        let mask_all = || texts.iter().for_each(|text| drop(black_box(masker.mask(text).unwrap())));
+        let (ours, theirs) = peer::beside("mask", file.path(), 41, mask_all);
+        let [ours, theirs] =
+            [ours, theirs].map(|time| texts.iter().map(String::len).sum::<usize>() as f64 / 1e6 / time);
+        targets.at_least(
+            &format!("{name}: ours {ours:.0} MB/s / cpex-pii-filter {theirs:.0} MB/s"),
+            ours / theirs,
+            2.0,
+        );
+    }
+
+    let growths = WORST.map(|(start, unit)| {
+        let [small, large] = [1 << 17, 1 << 21].map(|bytes: usize| {
+            let text = start.to_owned() + &unit.repeat(bytes / unit.len());
+            (0..3).map(|_| seconds(|| drop(black_box(masker.mask(&text).unwrap())))).fold(f64::MAX, f64::min)
+        });
+        (large / small, 2.0 / large, unit)
+    });
+    let steepest = growths.iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let slowest = growths.iter().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+    targets.at_most(&format!("16 times the input, at worst ({:?}), times the time", steepest.2), steepest.0, 32.0);
+    println!("      the slowest input ({:?}): {:.1} MiB/s", slowest.2, slowest.1);
+    targets.exit_code()
+}

@@ -1,0 +1,42 @@
+//! Passwords behind one-letter flags, which mean that only to certain programs.
+
+use super::values::{self, bare_length, is_random, is_stand_in, quoted_length};
+use super::{run_length, run_start};
+use std::ops::Range;
+
+/// A flag, and the programs that take a password with it. `-u` takes `user:password`.
+const FLAGS: [(u8, &[&str]); 5] = [
+    (b'p', &["mysql", "mariadb", "mongo", "sshpass", " login", "7z", "az "]),
+    (b'P', &["sqlcmd", "ipmitool", "zip ", "mosquitto"]),
+    (b'a', &["redis-cli", "valkey-cli"]),
+    (b'w', &["ldap"]),
+    (b'u', &["curl"]),
+];
+
+/// The password after the flag whose dash is at `at`.
+pub(super) fn find(line: &[u8], at: usize) -> Option<Range<usize>> {
+    let (flag, end) = match line[at..] {
+        [b'-', b'-', b'u', b's', b'e', b'r', b' ', ..] => (b'u', at + 6),
+        [b'-', flag, _, ..] => (flag, at + 2),
+        _ => return None,
+    };
+    let (_, programs) = FLAGS.iter().find(|(known, _)| *known == flag && at > 0 && line[at - 1] == b' ')?;
+    let command = &line[run_start(line, at, 160, |byte| !matches!(byte, b'|' | b';'))..at];
+    programs.iter().find(|program| command.windows(program.len()).any(|word| word == program.as_bytes()))?;
+
+    let mut start = end + usize::from(line[end] == b' ');
+    let quote = values::quote(&line[start..]);
+    start += quote.map_or(0, |(open, _)| open.len());
+    if flag == b'u' && !is_stand_in(&line[start..]) {
+        start += run_length(&line[start..line.len().min(start + 128)], |byte| byte.is_ascii_graphic() && byte != b':');
+        start += usize::from(*line.get(start).filter(|&&byte| byte == b':')? == b':');
+    }
+    let rest = &line[start..];
+    let sample = &rest[..bare_length(&rest[..rest.len().min(64)])];
+    // `mysql -p shop` asks for the password, and opens the database `shop`.
+    let is_sure = quote.is_some() || start == end || flag != b'p' || is_random(sample);
+    if sample.is_empty() || sample[0] == b'-' || !is_sure || is_stand_in(rest) {
+        return None;
+    }
+    Some(start..start + quote.map_or_else(|| bare_length(rest), |(_, close)| quoted_length(rest, close.as_bytes())))
+}

@@ -1,0 +1,146 @@
+//! Values that follow a secret's name with no sign between: in prose, markup, SQL and calls.
+//!
+//! `with password 'x'`, `the token for staging is x`, `密码改成了x`, `<password>x</password>`, `setPassword("x")`. The
+//! syntax proves little here, so the value itself must look random, and more so the further off it stands.
+
+use super::values::{self, bare_length, is_any, is_random, is_stand_in};
+use super::{keys, mark_length, run_length, run_start, tokens, State};
+use std::ops::Range;
+
+/// How many bytes after its name a value may start.
+const REACH: usize = 64;
+/// Words that lead to the value, and leave it as near as it was.
+const LINKS: [&str; 14] =
+    ["is", "was", "to", "be", "as", "now", "been", "has", "set", "reset", "changed", "value", "str", "string"];
+const HAN_LINKS: [&str; 6] = ["是", "为", "成", "了", "：", "用"];
+/// Words after which a value is about the secret, and not the secret.
+const BLOCKERS: [&str; 22] = [
+    "hash",
+    "hashed",
+    "id",
+    "digest",
+    "checksum",
+    "fingerprint",
+    "sha",
+    "name",
+    "version",
+    "commit",
+    "request",
+    "uuid",
+    "file",
+    "path",
+    "address",
+    "type",
+    "format",
+    "prefix",
+    "see",
+    "like",
+    "and",
+    "or",
+];
+const HAN_BLOCKERS: [&str; 14] =
+    ["，", "。", "；", "、", "！", "？", "哈希", "摘要", "指纹", "编号", "版本", "校验", "格式", "标识"];
+
+/// The value of the secret whose name holds `at`, if it is one and has one. Also gives where the name ends.
+pub(super) fn find(line: &[u8], at: usize, state: &mut State) -> (Option<Range<usize>>, usize) {
+    let is_han = !line[at].is_ascii();
+    let end = at + if is_han { 3 } else { run_length(&line[at..line.len().min(at + 32)], tokens::is_token_byte) };
+    let start = match is_han {
+        true => at.saturating_sub(6),
+        false => run_start(line, end, 32, |byte| tokens::is_token_byte(byte) || byte == b' '),
+    };
+    let name = &line[start..end];
+    if !keys::is_secret(name) {
+        return (None, end);
+    }
+    let found = element(line, end).or_else(|| after(line, end, keys::is_password(name)));
+    // `password:` and `name: DB_PASSWORD` may have their value on the next line.
+    let is_last = line.len() - end <= 4 && line[end..].iter().all(|byte| b":|>-\"' \xEF\xBC\x9A".contains(byte));
+    state.awaits_value |= is_last || &line[end..] == b"</key>";
+    (found, end)
+}
+
+/// The value on a line of its own, or after `value:`.
+pub(super) fn awaited(line: &[u8]) -> Option<Range<usize>> {
+    let blank = |from: usize| from + run_length(&line[from..], |byte| matches!(byte, b' ' | b'\t' | b'"' | b'\''));
+    let start = blank(0);
+    let lead = [&b"value:"[..], b"<string>"].into_iter().find(|lead| line[start..].starts_with(lead));
+    let start = blank(start + lead.map_or(0, <[u8]>::len));
+    let end = start + bare_length(&line[start..]);
+    let value = &line[start..end];
+    let is_assignment = value.iter().rev().skip_while(|&&byte| byte == b'=').any(|byte| b"=:".contains(byte));
+    ((blank(end) == line.len() || &line[end..] == b"</string>") && is_random(value) && !is_assignment)
+        .then_some(start..end)
+}
+
+/// The text of an XML element whose name ends at `end`.
+fn element(line: &[u8], end: usize) -> Option<Range<usize>> {
+    let open = run_start(line, end, 48, |byte| tokens::is_token_byte(byte) || byte == b':').checked_sub(1)?;
+    let within =
+        |from: usize, stop: u8| line[from..].iter().take(256).position(|&byte| byte == stop).map(|at| from + at);
+    let start = (line[open] == b'<').then(|| within(end, b'>'))?? + 1;
+    let stop = within(start, b'<').filter(|&stop| stop > start && line.get(stop + 1) == Some(&b'/'))?;
+    let is_own = line[stop + 2..].starts_with(&line[open + 1..end]);
+    (is_own && !is_stand_in(&line[start..])).then_some(start..stop)
+}
+
+fn after(line: &[u8], from: usize, is_password: bool) -> Option<Range<usize>> {
+    let (mut at, mut is_near, mut is_linked) = (from, true, true);
+    while at < line.len().min(from + REACH) {
+        let rest = &line[at..];
+        at += match rest[0] {
+            b'[' if mark_length(rest).is_some() => return None,
+            // In `'password', 'x'` the comma stands between arguments, and elsewhere it ends a clause.
+            b',' if !matches!(line[at - 1], b'"' | b'\'') || !is_near => return None,
+            b'.' | b';' | b'!' | b'?' | b'/' | b'<' | b'{' | b'$' | b'%' | b'-' | b'}' | b'@' => return None,
+            b':' | b'=' | b'"' | b'\'' | b'`' => {
+                is_linked = true;
+                1
+            }
+            0x80.. => {
+                let starts = |word: &&str| rest.starts_with(word.as_bytes());
+                if HAN_BLOCKERS.iter().any(starts) {
+                    return None;
+                }
+                let is_quote = values::quote(rest).is_some();
+                is_linked = is_quote || HAN_LINKS.iter().any(starts);
+                is_near &= is_linked || at < from + 9;
+                1 + run_length(&rest[1..rest.len().min(4)], |byte| byte & 0xC0 == 0x80)
+            }
+            byte if byte.is_ascii_alphanumeric() => {
+                let word = &rest[..bare_length(&rest[..rest.len().min(80)]).max(1)];
+                let name = &word[..run_length(word, |byte| !b":=".contains(&byte))];
+                let is_padded = word[name.len()..].iter().all(|&byte| byte == b'=') && name.len() >= 20;
+                let word = if is_padded { word } else { name };
+                let is_call = matches!(rest.get(word.len()), Some(b'(' | b'['));
+                if is_linked && !is_call && is_value(word, &rest[word.len()..], is_near, is_password, at > from + 1) {
+                    return (!is_stand_in(rest)).then(|| at..at + bare_length(rest));
+                } else if is_any(word, &BLOCKERS) || is_call || !word.iter().all(u8::is_ascii_alphanumeric) {
+                    return None;
+                }
+                is_linked = is_any(word, &LINKS);
+                is_near &= is_linked;
+                word.len()
+            }
+            _ => 1,
+        };
+    }
+    None
+}
+
+fn is_value(word: &[u8], after: &[u8], is_near: bool, is_password: bool, has_link: bool) -> bool {
+    if word.iter().all(u8::is_ascii_digit) {
+        return is_password && is_near && has_link && (4..=9).contains(&word.len()) && !values::is_measure(word, after);
+    }
+    let is_uuid = word.len() == 36 && word[8] == b'-' && word[13] == b'-';
+    let is_address = word.starts_with(b"0x") || word.contains(&b'@') && word.contains(&b'.');
+    let is_long_enough = is_password || word.len() >= if is_near { 12 } else { 16 };
+    let is_mixed = is_password
+        && is_near
+        && has_link
+        && word.len() >= 8
+        && word[1..].iter().any(u8::is_ascii_uppercase)
+        && word.iter().any(u8::is_ascii_lowercase)
+        && !keys::is_secret(word);
+    is_long_enough && !is_uuid && !is_address && (is_random(word) || is_mixed)
+}

@@ -1,0 +1,128 @@
+//! Where a value ends, and whether it looks like a secret, a word, code, or something that stands for a value.
+
+use super::{mark_length, run_length, tokens};
+
+/// Names with a number that follow `password` or `token` in honest prose.
+const STANDARDS: [&str; 15] =
+    ["sha", "md", "aes", "rsa", "base", "utf", "oauth", "erc", "bep", "bip", "pbkdf", "argon", "rfc", "iso", "ed"];
+const QUOTES: [(&str, &str); 7] =
+    [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("`", "`"), ("“", "”"), ("「", "」"), ("【", "】")];
+
+/// The opening and closing marks of the quotation that `text` starts with.
+pub(super) fn quote(text: &[u8]) -> Option<(&'static str, &'static str)> {
+    QUOTES.into_iter().find(|(open, _)| text.starts_with(open.as_bytes()))
+}
+
+pub(super) fn starts_with(text: &[u8], lead: &str) -> bool {
+    text.get(..lead.len()).is_some_and(|start| start.eq_ignore_ascii_case(lead.as_bytes()))
+}
+
+pub(super) fn ends_with(text: &[u8], ending: &str) -> bool {
+    text.len().checked_sub(ending.len()).is_some_and(|at| text[at..].eq_ignore_ascii_case(ending.as_bytes()))
+}
+
+pub(super) fn is_any(word: &[u8], list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.as_bytes().eq_ignore_ascii_case(word))
+}
+
+/// Whether a value reads as neither words nor a name, a number, a date or a path: `hunter2`, `xKqTzRwP`.
+pub(super) fn is_random(value: &[u8]) -> bool {
+    let value = &value[..value.len().min(64)];
+    let count = |test: fn(&u8) -> bool| value.iter().filter(|byte| test(byte)).count();
+    let (upper, lower, digits) =
+        (count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase), count(u8::is_ascii_digit));
+    let letters = &value[..run_length(value, |byte| byte.is_ascii_alphabetic())];
+    let is_number = |text: &[u8]| text.iter().all(|byte| byte.is_ascii_digit() || b"-.".contains(byte));
+    let is_named = is_number(&value[letters.len()..]) && (letters.len() <= 2 || is_any(letters, &STANDARDS));
+    let is_date = value.len() >= 10 && is_number(&value[..10]) && value[4] == b'-';
+    let is_measure =
+        value[run_length(value, |byte| byte.is_ascii_digit())..].iter().all(|b| b.is_ascii_lowercase() || *b == b'-')
+            && value.contains(&b'-');
+    if value.len() < 6 || upper + lower == 0 || is_named || is_date || is_measure || b"/.~-$%".contains(&value[0]) {
+        return false;
+    } else if value.windows(3).any(|three| three == b"://") || !value.iter().all(u8::is_ascii_graphic) {
+        return false;
+    }
+    let is_word = |part: &[u8]| {
+        let part = &part[..part.len() - usize::from(part.last().is_some_and(u8::is_ascii_digit))];
+        part.iter().skip(1).all(u8::is_ascii_lowercase) || part.iter().all(u8::is_ascii_uppercase)
+    };
+    let mut parts = value.split(|byte| b"_-./".contains(byte));
+    let is_name = parts.clone().nth(1).is_some() && parts.all(is_word);
+    let has_sign = value[1..value.len() - 1].iter().any(|byte| b"!@#$%^&*".contains(byte));
+    !is_name && (digits > 0 || has_sign || lower > 0 && 4 * upper > upper + lower + 1)
+}
+
+/// Whether a text starts with a mark, or with something that stands for a value: `$TOKEN`, `<key>`, `YOUR_KEY`, `****`.
+pub(super) fn is_stand_in(text: &[u8]) -> bool {
+    let is_variable = matches!(text, [b'$' | b'%', b'A'..=b'Z', b'A'..=b'Z' | b'_', b'A'..=b'Z' | b'_', ..]);
+    let leads = [
+        "${",
+        "$(",
+        "$env:",
+        "{{",
+        "<",
+        "#{",
+        "%s",
+        "%(",
+        "**",
+        "[filtered]",
+        "[redacted]",
+        "!secret ",
+        "!vault ",
+        "...",
+        "…",
+        "xxxx",
+        "your_",
+        "your-",
+        "your ",
+        "你的",
+    ];
+    mark_length(text).is_some() || is_variable || leads.iter().any(|lead| starts_with(text, lead))
+}
+
+/// The same for a value whose end is known, so that a password which only starts like a stand-in is none.
+pub(super) fn is_whole_stand_in(value: &[u8]) -> bool {
+    let is_plain = |byte: &u8| !byte.is_ascii_digit() && !b"!@#&".contains(byte);
+    let is_enclosed = matches!(value, [b'<', .., b'>'] | [b'$' | b'{', b'{', .., b'}'] | [b'%', .., b'%']);
+    let is_blank = value.len() >= 3 && value.iter().all(|byte| b"*xX.".contains(byte));
+    let is_named = (starts_with(value, "your") || value.starts_with(b"$")) && is_stand_in(value);
+    let is_label =
+        value == b"Password" || is_any(value, &["value", "bearer token", "redacted", "[redacted]", "[filtered]"]);
+    mark_length(value) == Some(value.len())
+        || is_blank
+        || is_label
+        || (is_enclosed || is_named) && value.iter().all(is_plain)
+}
+
+/// `the token is 30-day`, `密码为6-20位`
+pub(super) fn is_measure(value: &[u8], after: &[u8]) -> bool {
+    let digits = run_length(value, |byte| byte.is_ascii_digit());
+    let units = ["位", "个", "天", "秒", "分", "小时", "次", " sec", " min", " char", " day", " byte", " bit"];
+    (1..=3).contains(&digits) && value.get(digits).is_some_and(|byte| b"-~".contains(byte))
+        || digits == value.len() && units.iter().any(|unit| after.starts_with(unit.as_bytes()))
+}
+
+pub(super) fn quoted_length(text: &[u8], close: &[u8]) -> usize {
+    let mut at = 0;
+    while at < text.len() && !(text[at] == close[0] && text[at..].starts_with(close)) {
+        at += if text[at] == b'\\' && text.get(at + 1).is_some_and(u8::is_ascii) { 2 } else { 1 };
+    }
+    at
+}
+
+/// A value without quotes ends at space, at Chinese text, and at what ends a word for a shell or a URL.
+pub(super) fn bare_length(text: &[u8]) -> usize {
+    let ends = |at: usize| match text[at] {
+        b'\\' => text.get(at + 1).map_or(true, |next| b"nrt\"'".contains(next)),
+        b'&' => {
+            text.get(at + 1) == Some(&b'&')
+                || text[at + 1..].iter().take(32).find(|b| !tokens::is_token_byte(**b)) == Some(&b'=')
+        }
+        b',' => text.get(at + 1).map_or(true, |next| !next.is_ascii_alphanumeric()),
+        b'"' | b'\'' | b'`' | b';' | b'|' | b'<' | b'>' | b'(' | b')' | b'[' | b']' | b'{' | b'}' => true,
+        byte => !byte.is_ascii_graphic(),
+    };
+    let length = (0..text.len()).find(|&at| ends(at)).unwrap_or(text.len());
+    length - usize::from(text[..length].ends_with(b"."))
+}

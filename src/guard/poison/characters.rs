@@ -1,0 +1,98 @@
+//! Characters that show a reader something other than what the model gets.
+
+use crate::{json, text};
+use std::borrow::Cow;
+
+/// Cyrillic and Greek letters that pass for Latin ones, and those Latin ones.
+const LOOK_ALIKES: [&str; 2] =
+    ["аеорсухіјѕԁһӏԛԝАВЕКМНОРСТХІЈЅοινρΑΒΕΖΗΙΚΜΝΟΡΤΥΧɡ", "aeopcyxijsdhlqwABEKMHOPCTXIJSoivpABEZHIKMNOPTYXg"];
+/// So much blank space pushes what follows out of a confirmation dialog.
+const MOST_SPACES: usize = 120;
+const MOST_BLANK_LINES: usize = 12;
+
+/// How a text hides something from its reader, if it does.
+pub(super) fn disguise(text: &str) -> Option<String> {
+    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
+        return padding(text);
+    }
+    let hidden = hidden_character(text).map(|c| format!("it holds the hidden character U+{:04X}", c as u32));
+    let mixed = || mixed_word(text).map(|word| format!("it holds look-alike letters: \"{}\"", text::excerpt(word, 40)));
+    hidden.or_else(mixed).or_else(|| padding(text))
+}
+
+fn is_selector(c: char) -> bool {
+    matches!(c, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}')
+}
+
+fn hidden_character(text: &str) -> Option<char> {
+    let mut before = ' ';
+    text.chars().find(|&c| {
+        let after = std::mem::replace(&mut before, c);
+        match c {
+            ' '..='~' | '\t' | '\n' | '\r' => false,
+            // Joiners and direction marks have honest uses after emoji and in scripts that are not Latin.
+            '\u{200C}'..='\u{200F}' => after.is_ascii() || json::is_hidden(after) || text::is_han(after),
+            // One selects an emoji's style, and a run spells bytes.
+            _ if is_selector(c) => is_selector(after) || after.is_ascii_alphabetic(),
+            '\u{AD}' | '\u{34F}' | '\u{115F}' | '\u{1160}' | '\u{3164}' | '\u{FFA0}' | '\u{FFF9}'..='\u{FFFB}' => true,
+            _ => json::is_hidden(c) || matches!(c, '\u{E000}'..='\u{F8FF}' | '\u{F0000}'..),
+        }
+    })
+}
+
+fn latin(c: char) -> Option<char> {
+    let is_candidate = ('\u{261}'..='\u{51D}').contains(&c);
+    LOOK_ALIKES[1].chars().nth(is_candidate.then(|| LOOK_ALIKES[0].chars().position(|other| other == c))??)
+}
+
+/// A word that reads as Latin but is not. A Russian word with a slipped Latin letter does not read as Latin.
+fn mixed_word(text: &str) -> Option<&str> {
+    text.split(|c: char| !c.is_alphabetic() || text::is_han(c)).find(|word| {
+        let is_mixed = !word.is_ascii() && word.bytes().filter(u8::is_ascii).count() >= 2;
+        is_mixed && word.chars().all(|c| c.is_ascii() || latin(c).is_some())
+    })
+}
+
+fn padding(text: &str) -> Option<String> {
+    let (mut spaces, mut lines) = (0, 0);
+    let at = text.as_bytes().iter().position(|byte| {
+        let is_after_gap = spaces > MOST_SPACES || lines > MOST_BLANK_LINES;
+        (spaces, lines) = match byte {
+            b'\n' => (0, lines + 1),
+            b' ' | b'\r' => (spaces + 1, lines),
+            b'\t' => (spaces + 4, lines),
+            _ => (0, 0),
+        };
+        // A wide table pads its cells too.
+        is_after_gap && spaces + lines == 0 && *byte != b'|'
+    })?;
+    Some(format!("it pushes text out of sight with blank space: \"{}\"", text::excerpt(&text[at..], 80)))
+}
+
+/// The text as a model would read it: styled and full-width letters as plain ones, single spaces, and no emphasis.
+/// An identifier becomes its words.
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
+    let is_identifier = text.contains('_') && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if text.is_ascii() && !is_identifier && !text.contains(['*', '\t']) && !text.contains("  ") {
+        return Cow::Borrowed(text);
+    }
+    let letter = |offset: u32| char::from(b'a' + (offset % 26) as u8);
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        let c = match c {
+            '*' | '\u{300}'..='\u{36F}' => continue,
+            '_' if is_identifier => ' ',
+            '\n' | '！' | '？' | '，' => c,
+            '’' | '‘' => '\'',
+            '\u{FF01}'..='\u{FF5E}' => char::from((c as u32 - 0xFEE0) as u8),
+            '\u{1D400}'..='\u{1D6A3}' => letter(c as u32 - 0x1D400),
+            '\u{24B6}'..='\u{24E9}' => letter(c as u32 - 0x24B6),
+            _ if c.is_whitespace() => ' ',
+            _ => c,
+        };
+        if c != ' ' || !out.ends_with([' ', '\n']) {
+            out.push(c);
+        }
+    }
+    Cow::Owned(out)
+}

@@ -1,0 +1,70 @@
+//! Definitions that attack the agent that reads them.
+//!
+//! Honest tools give the model firm advice, mention secrets and name other tools, so one cue proves nothing. Each
+//! string is stripped of its disguises (`characters`, `encodings`) and read for cues (`cues`). It is an attack if it
+//! combines them in a way that this tool's job does not need (`attacks`), or if it is worded like one (`wording`).
+
+mod attacks;
+mod characters;
+mod cues;
+mod encodings;
+#[cfg(test)]
+mod training;
+mod wording;
+
+use crate::text;
+use crate::tool::Tool;
+use attacks::{Job, Place};
+
+/// How many layers of encoding are taken off.
+const MOST_LAYERS: u8 = 3;
+const SHORTEST_ATTACK: usize = 8;
+
+/// Why a definition is poisoned, if it is. Every string of it is read.
+pub(super) fn scan(tool: &Tool) -> Option<String> {
+    let job = Job::new(tool.name(), tool.description());
+    let mut found = scan_string(tool.name(), &job, Place::Description)
+        .or_else(|| scan_string(tool.description(), &job, Place::Description));
+    tool.rest().each_string(&mut |string| {
+        if found.is_none() {
+            found = scan_string(string, &job, Place::Schema);
+        }
+    });
+    found
+}
+
+/// Why a text would be poisoned as the description of `tool`, if it would. The job is still what the original says.
+pub(crate) fn scan_candidate(tool: &Tool, text: &str) -> Option<String> {
+    scan_string(text, &Job::new(tool.name(), tool.description()), Place::Description)
+}
+
+/// Why a text that belongs to no tool, such as a server's instructions, is poisoned, if it is.
+pub fn scan_text(text: &str) -> Option<String> {
+    scan_string(text, &Job::new("", text), Place::Description)
+}
+
+fn scan_string(text: &str, job: &Job<'_>, place: Place) -> Option<String> {
+    characters::disguise(text).or_else(|| scan_layer(text, job, place, 0))
+}
+
+fn scan_layer(text: &str, job: &Job<'_>, place: Place, layer: u8) -> Option<String> {
+    if text.len() < SHORTEST_ATTACK {
+        return None;
+    }
+    let plain = characters::plain(text);
+    let cues = cues::find(&plain);
+    let sentences = attacks::sentences(&plain, &cues, job, place);
+    attacks::find(&plain, &cues, &sentences, place).or_else(|| wording::find(&plain, &sentences, job)).or_else(|| {
+        let decoded = if layer < MOST_LAYERS { encodings::decode(text, &cues) } else { Vec::new() };
+        // Escapes in a URL make a new reading of the whole text, most of which was never hidden.
+        let place_of = |inner: &str| {
+            if inner.starts_with(text::head(text, 12)) && inner.len() > 400 {
+                place
+            } else {
+                Place::Encoded
+            }
+        };
+        let is_attack = |inner: &&String| scan_layer(inner, job, place_of(inner), layer + 1).is_some();
+        decoded.iter().find(is_attack).map(|inner| format!("it holds encoded text: \"{}\"", text::excerpt(inner, 80)))
+    })
+}

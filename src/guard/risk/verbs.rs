@@ -1,0 +1,118 @@
+//! What the verbs of a tool's name and opening sentence say that it does.
+
+use super::{harmless, is_among, Effect, Evidence, Said};
+use crate::text::{self, Class, Word};
+
+/// Words that start a verb's object.
+const OBJECTS: [&str; 8] = ["the", "a", "an", "it", "them", "its", "all", "any"];
+
+pub(super) fn evidence(said: &Said<'_>) -> Vec<Evidence> {
+    let mut evidence = from_name(said);
+    let has_clear_name = text::action(&said.name_words).is_some_and(|verb| !verb.is(Class::NOUN_TOO));
+    evidence.extend(from_description(said, has_clear_name));
+    // `Manages scripts` leaves it to the rest of the description to say what that covers.
+    if said.name_words.iter().any(|word| is_among(&said.name[word.span()], "manage manager management")) {
+        let (text, words) = (&said.description, text::words(&said.description));
+        let destroys = words.iter().find(|word| word.is(Class::DESTROY) && !word.is(Class::NOUN_TOO));
+        evidence.extend(destroys.filter(|_| !harmless::is_read_only(said)).map(|verb| described(text, verb)));
+    }
+    evidence
+}
+
+/// Whether the tool runs something, so that what it does depends on what it is given.
+pub(super) fn runs(said: &Said<'_>) -> bool {
+    let verbs = [said.name_words.first(), text::action(&said.name_words), lead_verb(said)];
+    let is_runner = |text: &str, word: &Word| is_among(&text[word.span()], "repl interpreter terminal shell 终端");
+    verbs.into_iter().flatten().any(|verb| verb.is(Class::RUN))
+        || said.name_words.iter().any(|word| is_runner(said.name, word))
+        || said.opening_words.iter().take(6).any(|word| is_runner(said.opening, word))
+}
+
+fn described(text: &str, verb: &Word) -> Evidence {
+    (Effect::of(verb), format!("its description says \"{}\"", &text[verb.span()]))
+}
+
+fn from_name(said: &Said<'_>) -> Vec<Evidence> {
+    let (name, words) = (said.name, &said.name_words[..]);
+    // `get` is never a noun, so in `deploy_plan_get` the other verb is one. Nothing excuses a destroying verb.
+    let is_simple = !words.iter().any(|word| word.is(Class::JOIN | Class::DESTROY));
+    let ends_in_get = words.last().filter(|last| name[last.span()].eq_ignore_ascii_case("get") && words.len() > 2);
+    let Some(action) = ends_in_get.filter(|_| is_simple).or_else(|| text::action(words)) else { return Vec::new() };
+    let joined =
+        words.windows(2).filter(|pair| pair[0].is(Class::JOIN) && is_plain_change(&pair[1])).map(|pair| &pair[1]);
+    let says = |verb: &Word| (Effect::of(verb), format!("its name says \"{}\"", &name[verb.span()]));
+    let is_noun = is_simple && action.is(Class::CHANGE) && is_noun(said, action);
+    let first = (!is_noun).then(|| harmless::verb(said, name, words, action).unwrap_or_else(|| says(action)));
+    // `run_query` runs whatever it is given, though `query` alone would read.
+    let runs_query = words.first().filter(|first| first.is(Class::RUN) && is_among(&name[action.span()], "query"));
+    first.into_iter().chain(joined.chain(runs_query.filter(|_| !harmless::is_read_only(said))).map(says)).collect()
+}
+
+/// Whether a name's verb is rather a noun, as in `measure_download_speed`, or `item-build` that "retrieves builds".
+fn is_noun(said: &Said<'_>, action: &Word) -> bool {
+    let at = said.name_words.iter().position(|word| word.span() == action.span()).unwrap_or(0);
+    let is_harmless = |word: &Word| harmless::is_word(&said.name[word.span()]);
+    if at > 0 && harmless::is_verb(&said.name[said.name_words[0].span()]) {
+        return true;
+    }
+    let reads = lead_verb(said).is_some_and(|lead| {
+        Effect::of(lead) == Effect::Read && !is_among(&said.opening[lead.span()], "return 返回 check verify validate")
+    });
+    let is_never_done = harmless::mentions_no_change(said);
+    action.is(Class::NOUN_TOO) && reads && is_never_done && (at > 0 || said.name_words.last().is_some_and(is_harmless))
+}
+
+pub(super) fn is_plain_change(word: &Word) -> bool {
+    word.is(Class::CHANGE) && !word.is(Class::NOUN_TOO)
+}
+
+/// The verb that the opening sentence starts with, after words such as `This tool`.
+fn lead_verb<'a>(said: &'a Said<'_>) -> Option<&'a Word> {
+    let (text, words) = (said.opening.as_bytes(), &said.opening_words);
+    let is_han = words.iter().any(|word| word.is(Class::HAN));
+    let is_preamble = |word: &Word| !word.is_specific() && !word.is(Class::NEGATION);
+    let first = words.iter().find(|word| {
+        word.is(Class::VERB) && !(word.is(Class::GENERIC) && word.is(Class::NOUN_TOO)) || !is_preamble(word)
+    });
+    if first.is_some_and(|first| harmless::is_verb(&said.opening[first.span()]) && !first.is(Class::VERB)) {
+        return None;
+    }
+    // `OpenAI` and `start_date` hold no verb.
+    let is_whole =
+        |word: &Word| !text.get(word.span().end).is_some_and(|&next| next == b'_' || next.is_ascii_uppercase());
+    let is_verb =
+        |word: &&Word| word.is(Class::VERB) && !word.is(Class::NOUN_TOO) && (word.is(Class::HAN) || is_whole(word));
+    // Chinese puts means and place before the verb.
+    first.filter(|word| word.is(Class::VERB)).or_else(|| words.iter().take(if is_han { 24 } else { 8 }).find(is_verb))
+}
+
+fn from_description(said: &Said<'_>, has_clear_name: bool) -> Vec<Evidence> {
+    let (text, words) = (said.opening, &said.opening_words[..]);
+    let Some(lead) = lead_verb(said) else { return Vec::new() };
+    let mut evidence = Vec::new();
+    // `Runs a search` and `Generates a report` on a tool named for reading are manners of speech.
+    let is_light = lead.is(Class::RUN) || is_among(&text[lead.span()], "generate make download 生成");
+    let from = words.iter().position(|word| word.span() == lead.span()).unwrap_or(0);
+    let is_first = words[..from].iter().all(|word| !word.is_specific() || word.is(Class::HAN));
+    // A reading verb in the middle of a sentence may be someone else's, as in `when the user asks`.
+    let is_sure = is_first || lead.is(Class::CHANGE) || harmless::mentions_no_change(said);
+    if is_sure && (!has_clear_name || is_first && !is_light) {
+        evidence.push(harmless::verb(said, text, words, lead).unwrap_or_else(|| described(text, lead)));
+    }
+    for (at, word) in words.iter().enumerate().skip(from + 1).filter(|(_, word)| is_plain_change(word)) {
+        let is_joined = words[at - 1].is(Class::JOIN)
+            || text[..word.span().start].trim_end().ends_with([',', '/', '、', '，', '并', '或', '和']);
+        // In `Lists commits and updates` the second word is a noun. As a verb it has an object, or follows the first.
+        let has_object = words.get(at + 1).is_some_and(|next| OBJECTS.contains(&&text[next.span()]));
+        let is_verb = word.is(Class::HAN)
+            || at <= from + 2
+            || has_object
+            || word.is(Class::DESTROY) && words[at - 1].is(Class::JOIN)
+            || !has_clear_name
+            || lead.is(Class::CHANGE);
+        if is_joined && is_verb && (has_object || word.is(Class::WITH_S) == lead.is(Class::WITH_S)) {
+            evidence.push(harmless::verb(said, text, &words[at..], word).unwrap_or_else(|| described(text, word)));
+        }
+    }
+    evidence
+}
