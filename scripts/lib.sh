@@ -92,3 +92,20 @@ bench_with_peers() {
     MCP_DESC_BENCH_PYTHON=$tools/peers/bin/python \
         cargo bench --manifest-path "$root/Cargo.toml" --locked --bench "$1" -- "${@:2}"
 }
+
+# need_node NAME PACKAGE...: installs npm packages into $tools/NAME, once, and puts Node.js 22 on the path.
+need_node() {
+    need_conda node-22 nodejs=22
+    PATH=$tools/node-22/bin:$PATH
+    [[ $(cat "$tools/$1/.complete" 2>/dev/null) != "${*:2}" ]] || return 0
+    rm -rf "${tools:?}/$1"
+    mkdir -p "$tools/$1"
+    npm install --prefix "$tools/$1" --silent --no-audit --no-fund --no-update-notifier --ignore-scripts "${@:2}"
+    echo "${*:2}" >"$tools/$1/.complete"
+}
+
+# Real servers and the official SDKs, at the versions that the gateway is checked with.
+need_mcp_peers() {
+    need_node mcp-node @modelcontextprotocol/{server-everything@2026.8.31,server-filesystem@2026.8.31,client@2.6.0,sdk@1.32.3}
+    need_python mcp-python mcp-server-git==2026.10.19 mcp-server-time==2026.10.19
+}

@@ -11,7 +11,9 @@ mod tasks;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::Gate;
+use log::LevelFilter;
 use mcp_desc_core::json;
+use mcp_desc_service::logging;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -41,12 +43,16 @@ enum Command {
     Eval(commands::eval::Args),
     /// Show how each tool may be called, and why
     Policy(commands::policy::Args),
+    /// Show how definitions have changed since they were pinned, or since a file
+    Diff(commands::diff::Args),
     /// Find the best tools for a task
     Search(commands::search::Args),
     /// Print what an agent would be sent, or only its size
     Payload(commands::payload::Args),
     /// Hide secrets and personal data in a text
     Mask(commands::mask::Args),
+    /// Run the MCP gateway in front of one server or many
+    Serve(commands::serve::Args),
     /// Run the service on a Unix socket
     Daemon(commands::daemon::Args),
     /// Register a file's tools with the service
@@ -67,11 +73,12 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let is_daemon = matches!(command, Command::Daemon(_));
-    mcp_desc_service::logging::to_stderr(
-        "mcp-desc",
-        if is_daemon { log::LevelFilter::Info } else { log::LevelFilter::Warn },
-    );
+    let mut flush_log = None;
+    match command {
+        Command::Serve(_) => flush_log = Some(logging::to_stderr_without_waiting("mcp-desc", LevelFilter::Info)),
+        Command::Daemon(_) => logging::to_stderr("mcp-desc", LevelFilter::Info),
+        _ => logging::to_stderr("mcp-desc", LevelFilter::Warn),
+    }
     let mut out = output::Output::stdout();
     let outcome = match command {
         Command::Lint(args) => commands::lint::run(args, &mut out),
@@ -89,6 +96,8 @@ fn main() -> ExitCode {
         Command::Search(args) => commands::search::run(args, &mut out),
         Command::Payload(args) => commands::payload::run(args, &mut out),
         Command::Mask(args) => commands::mask::run(args, &mut out),
+        Command::Diff(args) => commands::diff::run(args, &mut out),
+        Command::Serve(args) => commands::serve::run(args),
         Command::Daemon(args) => commands::daemon::run(args),
         Command::Register(args) => commands::register::run(args, &mut out),
         Command::Remove(args) => commands::remove::run(args, &mut out),
@@ -97,6 +106,7 @@ fn main() -> ExitCode {
         Command::Approve(args) => commands::approve::run(args, &mut out),
         Command::Status(args) => commands::status::run(args, &mut out),
     };
+    flush_log.into_iter().for_each(|flush| flush());
     match outcome.and_then(|gate| out.flush().map(|()| gate)) {
         Ok(Gate::Passed) => ExitCode::SUCCESS,
         Ok(Gate::Failed) => ExitCode::from(1),

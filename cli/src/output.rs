@@ -5,7 +5,7 @@ use mcp_desc_core::json;
 use serde::Serialize;
 use std::fmt;
 use std::fs;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -31,20 +31,20 @@ impl Style {
 
 /// Standard output. Once its reader has gone, writes are dropped quietly, and the exit status is still the gate's.
 pub struct Output {
-    writer: BufWriter<StdoutLock<'static>>,
+    writer: BufWriter<Stdout>,
     is_closed: bool,
 }
 
 impl Output {
     pub fn stdout() -> Self {
-        Self { writer: BufWriter::with_capacity(1 << 16, io::stdout().lock()), is_closed: false }
+        Self { writer: BufWriter::with_capacity(1 << 16, io::stdout()), is_closed: false }
     }
 
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
 
-    fn attempt(&mut self, write: impl FnOnce(&mut BufWriter<StdoutLock<'static>>) -> io::Result<()>) -> Result<()> {
+    fn attempt(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> Result<()> {
         if !self.is_closed {
             match write(&mut self.writer) {
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,

@@ -1,12 +1,13 @@
-//! Where tools come from: files, a running service, or a live server.
+//! Where tools come from: files, a running service, or live servers.
 //!
 //! Tools from files and servers go into a service in this process, so every command has one way to ask.
 
-use anyhow::{bail, Result};
+use anyhow::{bail, ensure, Result};
 use mcp_desc_bridge::{Launch, Upstream};
 use mcp_desc_core::guard::Rules;
 use mcp_desc_core::improve::Selection;
 use mcp_desc_core::tool::{self, Layout, Tool, ToolFile};
+use mcp_desc_gateway::Server;
 use mcp_desc_service::protocol::{Request, Status, Text};
 use mcp_desc_service::socket::Socket;
 use mcp_desc_service::{files, Client, Config, InProcess, Roles, Service};
@@ -18,14 +19,17 @@ use std::time::Duration;
 
 /// The arguments that say where the tools are.
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("source").required(true).args(["files", "socket", "command"]))]
+#[command(group = clap::ArgGroup::new("source").required(true).args(["files", "socket", "config", "command"]))]
 pub struct Source {
-    /// Tool files; - is standard input
+    /// Tool files, or the URLs of servers; - is standard input
     #[arg(value_name = "TOOLS")]
     files: Vec<PathBuf>,
     /// Take the tools from the service at this socket
     #[arg(long, value_name = "PATH")]
     socket: Option<PathBuf>,
+    /// Take the tools from the servers of a client's config
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// The operator's policy file
     #[arg(long, value_name = "FILE", conflicts_with = "socket")]
     policy: Option<PathBuf>,
@@ -51,6 +55,14 @@ pub struct Address {
     pub socket: PathBuf,
 }
 
+/// The services of the commands that also find gateways.
+#[derive(clap::Args)]
+pub struct Services {
+    /// A service's socket [default: each of your running gateways]
+    #[arg(long, value_name = "PATH", env = "MCP_DESC_SOCKET")]
+    pub socket: Option<PathBuf>,
+}
+
 /// One text that tools were read from.
 pub struct Document {
     /// None unless it is a file or standard input.
@@ -70,6 +82,13 @@ pub struct Loaded {
 
 fn connect(socket: &Path) -> Result<Client> {
     Ok(Client::connect(Arc::new(Socket(socket.to_owned())), Roles::ALL)?)
+}
+
+/// The service at `socket`, or else every running gateway.
+pub fn connect_all(socket: Option<&Path>) -> Result<Vec<Client>> {
+    let sockets = socket.map_or_else(mcp_desc_gateway::running, |socket| Ok(vec![socket.to_owned()]))?;
+    ensure!(!sockets.is_empty(), "no gateway is running; name a service with --socket");
+    sockets.iter().map(|socket| connect(socket)).collect()
 }
 
 pub fn in_process(config: Config) -> Result<Client> {
@@ -130,15 +149,37 @@ impl Source {
             let upstream = Upstream::start(&launch, |_| ())?;
             let name =
                 upstream.name().map(|name| name.replace('/', "-")).filter(|name| tool::check_server_name(name).is_ok());
-            let text = upstream.list_tools()?;
-            let file = ToolFile::parse_server(&text, name.as_deref().unwrap_or("server"));
-            loaded.add(None, file.map_err(|error| error.within("the server's list of tools"))?, text);
+            loaded.add_listed(name.as_deref().unwrap_or("server"), upstream.list_tools()?)?;
+        } else if let Some(path) = &self.config {
+            self.load_live(
+                &mcp_desc_gateway::read_config(path)?.into_iter().collect::<Result<Vec<_>, _>>()?,
+                &mut loaded,
+            )?;
         }
         for path in &self.files {
+            if let Some(url) = path.to_str().filter(|text| text.starts_with("http://") || text.starts_with("https://"))
+            {
+                self.load_live(&[Server::url(url)?], &mut loaded)?;
+                continue;
+            }
             let (text, name) = read(path)?;
             loaded.add(Some(name), files::parse_tools(&text, name)?, text);
         }
         loaded.check_names().map(|()| loaded)
+    }
+
+    fn load_live(&self, servers: &[Server], loaded: &mut Loaded) -> Result<()> {
+        let lists = mcp_desc_gateway::list_tools(servers, Duration::from_secs(self.timeout.into()))?;
+        servers.iter().zip(lists).try_for_each(|(server, text)| loaded.add_listed(&server.name, text))
+    }
+
+    pub fn socket(&self) -> Option<&Path> {
+        self.socket.as_deref()
+    }
+
+    /// Whether the tools come from files or servers, and not from a service.
+    pub fn has_own_tools(&self) -> bool {
+        !self.files.is_empty() || !self.command.is_empty() || self.config.is_some()
     }
 
     /// A client of the service that holds `tools`.
@@ -175,6 +216,12 @@ impl Loaded {
         let (mut tools, layout) = file.into_parts();
         self.documents.push(Document { path: path.map(Path::to_owned), text, layout, count: tools.len() });
         self.tools.append(&mut tools);
+    }
+
+    fn add_listed(&mut self, server: &str, text: String) -> Result<()> {
+        let file = ToolFile::parse_server(&text, server);
+        self.add(None, file.map_err(|error| error.within("the server's list of tools"))?, text);
+        Ok(())
     }
 
     /// The place of each tool that came from a file.

@@ -181,7 +181,12 @@ pub unsafe extern "C" fn OH_McpDesc_Approve(
         registry::tell(registry, || {
             let (release, revoke) =
                 boundary::choice(what, &[(false, false), (true, false), (false, true)], "kind of approval")?;
-            Ok(Request::Approve(Approval { target: target.required("the target")?, caller: None, release, revoke }))
+            Ok(Request::Approve(Approval {
+                target: target.required("the target")?,
+                release,
+                revoke,
+                ..Approval::default()
+            }))
         })
     }
 }

@@ -67,7 +67,7 @@ impl Audit {
     /// Records a decision that must not stand unrecorded.
     pub fn require(&self, entry: Entry<'_>) -> Result<()> {
         let is_gated =
-            ["allowed", "confirmed", "declined", "approved", "released", "revoked"].contains(&entry.decision);
+            ["allowed", "confirmed", "declined", "approved", "released", "revoked", "pinned"].contains(&entry.decision);
         let log = if is_gated { &self.gated } else { &self.routine };
         let Some(path) = &log.path else { return Ok(()) };
         let entry =

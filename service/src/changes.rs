@@ -89,7 +89,7 @@ pub(crate) fn remove(gate: &Gate, peer: &Peer, server: &str) -> Result<()> {
 }
 
 pub(crate) fn approve(gate: &Gate, operator: &Peer, approval: &Approval) -> Result<Approved> {
-    let Approval { target, caller, release, revoke } = approval;
+    let Approval { target, caller, release, revoke, pin } = approval;
     let caller = caller.as_deref().map(crate::caller::parse_identity).transpose()?;
     let (name, tool) = target.split_once('/').map_or((target.as_str(), None), |(server, tool)| (server, Some(tool)));
     let outcome = gate.registry.approve(name, |server, approvals| {
@@ -100,8 +100,9 @@ pub(crate) fn approve(gate: &Gate, operator: &Peer, approval: &Approval) -> Resu
             None => server.records().iter().collect(),
         };
         // Approving a whole server never lets a poisoned tool through unseen.
-        let covers =
-            |record: &&Record| *revoke || if *release { record.policy().poisoned } else { !record.is_withheld() };
+        let covers = |record: &&Record| {
+            *revoke || *pin || if *release { record.policy().poisoned } else { !record.is_withheld() }
+        };
         let covered: Vec<_> = records.into_iter().filter(covers).collect();
         if covered.is_empty() && *release {
             return Err(Error::invalid(format!("nothing of {target} is withheld")));
@@ -114,8 +115,12 @@ pub(crate) fn approve(gate: &Gate, operator: &Peer, approval: &Approval) -> Resu
             gate.disallow(name, tool.and(covered.first()).map(|record| record.hash()));
         }
         for record in &covered {
+            if !revoke {
+                approvals.accept(record);
+            }
             match (revoke, release) {
                 (true, _) => approvals.revoke(record.hash()),
+                _ if *pin => {}
                 (_, true) => approvals.release(record.hash()),
                 _ => approvals.allow(record.hash(), caller.as_deref()),
             }
@@ -124,6 +129,8 @@ pub(crate) fn approve(gate: &Gate, operator: &Peer, approval: &Approval) -> Resu
     });
     let decision = if *revoke {
         "revoked"
+    } else if *pin {
+        "pinned"
     } else if *release {
         "released"
     } else {

@@ -4,36 +4,100 @@ use crate::protocol::{Confirmation, Done, Event, Request, Verdict};
 use crate::{sys, Client, Role, Transport};
 use mcp_desc_core::json::{escape_line, Json};
 use mcp_desc_core::{Error, Result};
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::io::{self, IsTerminal, Write};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::Arc;
+use std::time::Duration;
+
+/// How often to look for services that have started since.
+const LOOK_AGAIN: Duration = Duration::from_millis(500);
+
+/// Services by name.
+pub type Found = Vec<(String, Arc<dyn Transport>)>;
 
 /// Asks about up to `count` calls, or until the input ends. Unless `scripted`, the input must be a terminal.
 pub fn confirm(transport: Arc<dyn Transport>, count: usize, scripted: bool) -> Result<()> {
-    if !scripted && !io::stdin().is_terminal() {
-        return Err(Error::invalid("confirm takes its answers from a terminal; pass --from-stdin to script them"));
+    let mut desk = Desk::new(scripted)?;
+    desk.attend(String::new(), transport.clone())?;
+    desk.run(|| Ok(vec![(String::new(), transport.clone())]), count)
+}
+
+/// The same for all the services that `find` gives, now or later.
+pub fn confirm_many(find: impl FnMut() -> Result<Found>, count: usize, scripted: bool) -> Result<()> {
+    Desk::new(scripted)?.run(find, count)
+}
+
+struct Desk {
+    clients: HashMap<String, Client>,
+    events: Sender<(String, Event)>,
+    inbox: Receiver<(String, Event)>,
+    waiting: VecDeque<(String, Confirmation)>,
+}
+
+impl Desk {
+    fn new(scripted: bool) -> Result<Self> {
+        if !scripted && !io::stdin().is_terminal() {
+            return Err(Error::invalid("confirm takes its answers from a terminal; pass --from-stdin to script them"));
+        }
+        let (events, inbox) = mpsc::channel();
+        Ok(Self { clients: HashMap::new(), events, inbox, waiting: VecDeque::new() })
     }
-    let (events, inbox) = mpsc::channel();
-    let client = Client::with_events(transport, [Role::Confirmer].into_iter().collect(), move |_, event| {
-        drop(events.send(event))
-    })?;
-    client.request::<Done>(&Request::Attend {})?;
-    say("Waiting for calls to confirm. Ctrl-C leaves.", "\n")?;
-    let mut waiting = VecDeque::new();
-    for asked in std::iter::from_fn(|| next(&inbox, &mut waiting)).take(count) {
-        show(&asked)?;
-        let Some(verdict) = ask()? else { break };
-        match client.request::<Done>(&Request::Answer {
-            confirmation: asked.confirmation,
-            binding: asked.binding,
-            verdict,
-        }) {
-            Ok(_) => say(if verdict == Verdict::Deny { "Declined." } else { "Allowed." }, "\n")?,
-            Err(error) => say(&format!("Not sent: {error}"), "\n")?,
+
+    fn attend(&mut self, name: String, transport: Arc<dyn Transport>) -> Result<()> {
+        let (events, own) = (self.events.clone(), name.clone());
+        let pass_on = move |_: &Client, event| drop(events.send((own.clone(), event)));
+        let client = Client::with_events(transport, [Role::Confirmer].into_iter().collect(), pass_on)?;
+        client.request::<Done>(&Request::Attend {})?;
+        self.clients.insert(name, client);
+        Ok(())
+    }
+
+    fn run(mut self, mut find: impl FnMut() -> Result<Found>, count: usize) -> Result<()> {
+        say("Waiting for calls to confirm. Ctrl-C leaves.", "\n")?;
+        for _ in 0..count {
+            let (service, asked) = self.next(&mut find)?;
+            show(&asked)?;
+            let Some(verdict) = ask()? else { break };
+            let answer = Request::Answer { confirmation: asked.confirmation, binding: asked.binding, verdict };
+            match self
+                .clients
+                .get(&service)
+                .ok_or_else(|| Error::failure("it has stopped"))
+                .and_then(|to| to.request::<Done>(&answer))
+            {
+                Ok(_) => say(if verdict == Verdict::Deny { "Declined." } else { "Allowed." }, "\n")?,
+                Err(error) => say(&format!("Not sent: {error}"), "\n")?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The oldest confirmation that still waits.
+    fn next(&mut self, find: &mut impl FnMut() -> Result<Found>) -> Result<(String, Confirmation)> {
+        loop {
+            let found = find()?;
+            self.clients.retain(|name, _| found.iter().any(|(live, _)| live == name));
+            for (name, transport) in found {
+                if !self.clients.contains_key(&name) {
+                    self.attend(name, transport).unwrap_or_else(|error| log::debug!("{error}"));
+                }
+            }
+            let first = self.waiting.is_empty().then(|| self.inbox.recv_timeout(LOOK_AGAIN).ok()).flatten();
+            for (service, event) in first.into_iter().chain(self.inbox.try_iter()) {
+                match event {
+                    Event::Confirm(asked) => self.waiting.push_back((service, asked)),
+                    Event::Settled { confirmation } => {
+                        self.waiting.retain(|(_, asked)| asked.confirmation != confirmation)
+                    }
+                    _ => {}
+                }
+            }
+            if let Some(next) = self.waiting.pop_front() {
+                return Ok(next);
+            }
         }
     }
-    Ok(())
 }
 
 fn broken(error: io::Error) -> Error {
@@ -42,22 +106,6 @@ fn broken(error: io::Error) -> Error {
 
 fn say(text: &str, end: &str) -> Result<()> {
     write!(io::stdout(), "{}{end}", escape_line(text)).and_then(|()| io::stdout().flush()).map_err(broken)
-}
-
-/// The oldest confirmation that still waits.
-fn next(inbox: &Receiver<Event>, waiting: &mut VecDeque<Confirmation>) -> Option<Confirmation> {
-    loop {
-        let event = match inbox.try_recv() {
-            Ok(event) => event,
-            Err(_) if waiting.is_empty() => inbox.recv().ok()?,
-            Err(_) => return waiting.pop_front(),
-        };
-        match event {
-            Event::Confirm(asked) => waiting.push_back(asked),
-            Event::Settled { confirmation } => waiting.retain(|asked| asked.confirmation != confirmation),
-            _ => {}
-        }
-    }
 }
 
 /// Arguments are shown whole, since the part left out could be the one that matters, and the tool is named after them.

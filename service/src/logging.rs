@@ -4,6 +4,8 @@ use log::{Level, LevelFilter, Log, Metadata, Record};
 use mcp_desc_core::guard::Masker;
 use mcp_desc_core::json;
 use std::io::Write;
+use std::sync::mpsc;
+use std::time::Duration;
 
 struct Logger<F>(F);
 
@@ -33,8 +35,22 @@ pub fn to(write: impl Fn(Level, &str) + Send + Sync + 'static, level: LevelFilte
 
 /// Sends the log to standard error.
 pub fn to_stderr(program: &'static str, level: LevelFilter) {
-    to(
-        move |level, line| drop(writeln!(std::io::stderr(), "{program}: {}: {line}", level.as_str().to_lowercase())),
-        level,
-    );
+    to(move |level, line| write_line(program, level, line), level);
+}
+
+/// The same from a thread of its own, for a program that must go on even if nobody reads its standard error. Lines are
+/// then dropped. Call the result before the program ends, to let the last ones out.
+pub fn to_stderr_without_waiting(program: &'static str, level: LevelFilter) -> impl FnOnce() {
+    let ((lines, queue), (flushed, done)) = (mpsc::sync_channel::<Option<(Level, String)>>(1024), mpsc::channel());
+    let write_all = move || {
+        queue.iter().map_while(|line| line).for_each(|(level, line)| write_line(program, level, &line));
+        let _ = flushed.send(());
+    };
+    let (_, end) = (crate::spawn("mcp-desc-log", write_all), lines.clone());
+    to(move |level, line| drop(lines.try_send(Some((level, line.to_owned())))), level);
+    move || drop(end.try_send(None).map(|()| done.recv_timeout(Duration::from_millis(500))))
+}
+
+fn write_line(program: &str, level: Level, line: &str) {
+    let _ = std::io::stderr().write_all(format!("{program}: {}: {line}\n", level.as_str().to_lowercase()).as_bytes());
 }

@@ -6,7 +6,7 @@
 use crate::caller::Roles;
 use mcp_desc_core::discover::{Mode, View};
 use mcp_desc_core::guard::Effect;
-use mcp_desc_core::tool::Supplied;
+use mcp_desc_core::tool::{Difference, Supplied};
 use mcp_desc_core::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -67,6 +67,8 @@ pub enum Request {
     Approve(Approval),
     /// A server's tools as registered, one to a line, withheld ones too. Answer: [`Text`].
     Export { server: String },
+    /// The tools that differ from their pins. Answer: [`Changes`].
+    Changes {},
     /// Answer: [`Status`].
     Status {},
 }
@@ -99,6 +101,8 @@ pub struct Approval {
     pub release: bool,
     /// Take back all approvals and releases of the target instead.
     pub revoke: bool,
+    /// Only take the definitions as they are now for the pins, and allow nothing.
+    pub pin: bool,
 }
 
 /// A confirmer's answer.
@@ -275,6 +279,9 @@ pub struct Ranked {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Accepted {
+    /// The id that its confirmation, its invocation and the audit log have.
+    #[serde(default)]
+    pub id: String,
     /// Whether the call waits for the user first.
     pub confirming: bool,
     /// The longest that it can take to end.
@@ -287,6 +294,31 @@ pub struct Accepted {
 pub struct Approved {
     /// The ids of the tools that it covered.
     pub tools: Vec<String>,
+}
+
+/// The answer to [`Request::Changes`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Sorted by id.
+    pub tools: Vec<Change>,
+}
+
+/// How one tool has changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// Its id.
+    pub tool: String,
+    /// Each value that differs.
+    pub differences: Vec<Difference>,
+}
+
+impl Change {
+    /// The change of a tool by its id.
+    pub fn new(tool: String, differences: Vec<Difference>) -> Self {
+        Self { tool, differences }
+    }
 }
 
 /// The answer to [`Request::Status`].
@@ -327,6 +359,9 @@ pub struct ServerStatus {
     pub withheld: Vec<String>,
     /// The names of the tools that some caller may call without confirmation.
     pub approved: Vec<String>,
+    /// The names of the tools that differ from their pins.
+    #[serde(default)]
+    pub changed: Vec<String>,
 }
 
 impl Status {
@@ -343,13 +378,14 @@ impl Status {
                 self.servers.iter().map(|server| server.tools).sum::<usize>()
             ),
         ];
-        for ServerStatus { name, owner, tools, online, withheld, approved } in &self.servers {
+        for ServerStatus { name, owner, tools, online, withheld, approved, changed } in &self.servers {
             lines.push(format!(
                 "  {name}: owner {owner}, tools: {tools}, {}",
                 if *online { "online" } else { "no provider" }
             ));
-            let lists =
-                [("withheld", withheld), ("approved", approved)].into_iter().filter(|(_, names)| !names.is_empty());
+            let lists = [("withheld", withheld), ("approved", approved), ("changed", changed)]
+                .into_iter()
+                .filter(|(_, names)| !names.is_empty());
             lines.extend(lists.map(|(label, names)| format!("    {label}: {}", names.join(", "))));
         }
         lines.extend(self.damaged.iter().map(|path| format!("set aside as damaged: {path}")));

@@ -2,11 +2,12 @@
 
 use crate::caller::{Caller, Role};
 use crate::gate::{self, Gate};
-use crate::protocol::{Page, Ranked, Ranking, ServerStatus, Status};
+use crate::protocol::{Change, Changes, Page, Ranked, Ranking, ServerStatus, Status};
 use crate::registry::State;
 use mcp_desc_core::discover::View;
 use mcp_desc_core::guard::{Policy, Rules, Scope};
 use mcp_desc_core::registry::{Record, Server};
+use mcp_desc_core::tool::Tool;
 use mcp_desc_core::Result;
 
 const DEFAULT_PAGE: usize = 100;
@@ -61,6 +62,17 @@ pub(crate) fn export(state: &State, server: &str) -> Result<String> {
     records.iter().map(|record| Ok(record.original()?.to_line() + "\n")).collect()
 }
 
+pub(crate) fn changes(state: &State) -> Changes {
+    let change = |record: &Record| {
+        let pinned = state.approvals(record.server())?.pin(record.name())?;
+        Some(Change::new(record.id().to_owned(), Tool::diff(Some(&pinned), record.original().ok().as_ref())))
+    };
+    let mut tools: Vec<_> =
+        state.catalog.snapshot().servers().flat_map(|server| server.records()).filter_map(change).collect();
+    tools.sort_by(|a, b| a.tool.cmp(&b.tool));
+    Changes { tools }
+}
+
 pub(crate) fn status(gate: &Gate) -> Status {
     let (state, activity) = (gate.registry.state(), gate.activity());
     let servers = state.catalog.snapshot().servers().map(|server| {
@@ -75,6 +87,7 @@ pub(crate) fn status(gate: &Gate) -> Status {
             online: activity.online.contains(server.name()),
             withheld: names(&Record::is_withheld),
             approved: names(&|record| approvals.is_some_and(|approvals| approvals.allows_anyone(record.hash()))),
+            changed: names(&|record| approvals.is_some_and(|approvals| approvals.has_changed(record.name()))),
         }
     });
     Status {

@@ -126,7 +126,7 @@ fn needs(request: &Request) -> &'static [Role] {
         | Watch {} => &[Role::Agent, Role::Operator],
         Call { .. } | Cancel { .. } => &[Role::Agent],
         Attend {} | Answer { .. } => &[Role::Confirmer],
-        Approve(_) | Export { .. } | Status {} => &[Role::Operator],
+        Approve(_) | Export { .. } | Changes {} | Status {} => &[Role::Operator],
     }
 }
 
@@ -217,6 +217,7 @@ impl Session {
             }
             Request::Approve(approval) => changes::approve(gate, peer, &approval).map(reply),
             Request::Export { server } => queries::export(&state, &server).map(text),
+            Request::Changes {} => Ok(reply(queries::changes(&state))),
             Request::Status {} => Ok(reply(queries::status(gate))),
         }
     }

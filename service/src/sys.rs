@@ -13,7 +13,8 @@ fn checked(result: libc::c_int) -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn own_uid() -> u32 {
+/// The effective uid of this process.
+pub fn own_uid() -> u32 {
     // SAFETY: takes no arguments and cannot fail.
     unsafe { libc::geteuid() }
 }

@@ -100,10 +100,8 @@ impl Index {
         &self.shelves[shelf as usize].server.records()[record as usize]
     }
 
-    /// The positions of one server's tools.
-    pub fn of_server(&self, name: &str) -> Vec<Position> {
-        let shelf = self.shelves.iter().position(|shelf| shelf.server.name() == name);
-        (0..).zip(&self.tools).filter(|(_, tool)| Some(tool.0 as usize) == shelf).map(|(at, _)| at).collect()
+    pub fn positions(&self, is_wanted: impl Fn(&Record) -> bool) -> Vec<Position> {
+        (0..self.len() as Position).filter(|&position| is_wanted(self.record(position))).collect()
     }
 
     pub fn direction(&self, position: Position, meaning: &Meaning) -> &Direction {

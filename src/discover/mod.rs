@@ -22,7 +22,7 @@ use crate::{limits, Result};
 use digest::History;
 use index::{Index, Shelf};
 use query::Query;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 /// A snapshot as agents see it: searchable, with a digest and the changes that led to it.
@@ -94,7 +94,12 @@ impl Catalog {
         view.server.as_deref().map(|name| self.snapshot.server(name)).transpose()?;
         let index = self.index.get_or_init(|| Index::new(self.shelves.values().cloned().collect()));
         let query = Query::new(text, self.meaning.as_ref().filter(|_| !view.words_only));
-        let ranking = rank::rank(index, &query, view.k.unwrap_or(View::DEFAULT_K), view.server.as_deref());
+        let ids: Option<HashSet<_>> = view.among.as_ref().map(|ids| ids.iter().map(String::as_str).collect());
+        let is_wanted = |record: &Record| {
+            view.server.iter().all(|name| name == record.server()) && ids.iter().all(|ids| ids.contains(record.id()))
+        };
+        let among = (view.server.is_some() || ids.is_some()).then(|| index.positions(is_wanted));
+        let ranking = rank::rank(index, &query, view.k.unwrap_or(View::DEFAULT_K), among);
         let hits = ranking.iter().map(|pick| Hit {
             record: index.record(pick.position),
             relevance: pick.relevance,

@@ -50,6 +50,8 @@ impl Mode {
 pub struct View {
     /// Only this server's tools.
     pub server: Option<String>,
+    /// For top-k: only the tools with these ids.
+    pub among: Option<Vec<String>>,
     /// For top-k: the task to rank by.
     pub query: Option<String>,
     /// For top-k: how many tools. [`View::DEFAULT_K`] if unset.

@@ -36,10 +36,9 @@ struct Scores {
     total: Vec<f32>,
 }
 
-/// The best `k` tools, of one server or of all.
-pub(super) fn rank(index: &Index, query: &Query<'_>, k: usize, server: Option<&str>) -> Vec<Pick> {
+/// The best `k` tools, among some or among all.
+pub(super) fn rank(index: &Index, query: &Query<'_>, k: usize, among: Option<Vec<Position>>) -> Vec<Pick> {
     let k = k.min(index.len());
-    let among = server.map(|name| index.of_server(name));
     let scores = Scores::new(index, query, among.as_deref());
     let top = highest(&scores.total);
     let direction = query.direction(None);

@@ -26,6 +26,11 @@ impl<'a> Settings<'a> {
         Self { text, value }
     }
 
+    /// The value itself.
+    pub fn json(&self) -> &'a Json {
+        self.value
+    }
+
     /// An error at this value.
     pub fn fault(&self, cause: impl Into<String>) -> Error {
         locate(Error::malformed(cause), self.text, self.value.span().start)

@@ -1,5 +1,6 @@
 //! Tool definitions, and the files and forms that they come in.
 
+mod diff;
 mod file;
 mod form;
 mod hash;
@@ -8,6 +9,7 @@ mod params;
 mod supplied;
 mod validate;
 
+pub use diff::Difference;
 pub use file::ToolFile;
 pub use hash::Hash;
 pub use layout::Layout;

@@ -1,7 +1,8 @@
 use super::Gate;
 use crate::output::{say, Output};
-use crate::source::Address;
+use crate::source::{self, Services};
 use anyhow::Result;
+use mcp_desc_core::Code;
 use mcp_desc_service::protocol::{Approval, Approved, Request};
 
 #[derive(clap::Args)]
@@ -17,22 +18,29 @@ pub struct Args {
     /// Take back approvals and releases
     #[arg(long)]
     revoke: bool,
+    /// Only accept a changed definition as its pin, and allow nothing
+    #[arg(long, conflicts_with_all = ["caller", "release", "revoke"])]
+    pin: bool,
     #[command(flatten)]
-    address: Address,
+    services: Services,
 }
 
-pub fn run(Args { target, caller, release, revoke, address }: Args, out: &mut Output) -> Result<Gate> {
-    let approved: Approved =
-        address.connect()?.request(&Request::Approve(Approval { target, caller, release, revoke }))?;
-    let done = if revoke {
-        "revoked"
-    } else if release {
-        "released"
-    } else {
-        "approved"
-    };
-    for id in approved.tools {
-        say!(out, "{done} {id}");
+/// Of several gateways, those that lack the target are passed over.
+pub fn run(Args { target, caller, release, revoke, pin, services }: Args, out: &mut Output) -> Result<Gate> {
+    let request = Request::Approve(Approval { target, caller, release, revoke, pin });
+    let done =
+        [(revoke, "revoked"), (release, "released"), (pin, "pinned")].into_iter().find(|(is_asked, _)| *is_asked);
+    let (mut missing, mut is_found) = (None, false);
+    for client in source::connect_all(services.socket.as_deref())? {
+        match client.request::<Approved>(&request) {
+            Err(error) if error.code == Code::NotFound => missing = Some(error),
+            approved => {
+                is_found = true;
+                for id in approved?.tools {
+                    say!(out, "{} {id}", done.map_or("approved", |(_, word)| word));
+                }
+            }
+        }
     }
-    Ok(Gate::Passed)
+    missing.filter(|_| !is_found).map_or(Ok(Gate::Passed), |error| Err(error.into()))
 }

@@ -4,6 +4,7 @@ pub mod approve;
 pub mod call;
 pub mod confirm;
 pub mod daemon;
+pub mod diff;
 pub mod eval;
 pub mod explain;
 pub mod improve;
@@ -16,6 +17,7 @@ pub mod register;
 pub mod remove;
 pub mod report;
 pub mod search;
+pub mod serve;
 pub mod status;
 
 use mcp_desc_core::discover::View;

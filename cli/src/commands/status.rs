@@ -1,22 +1,24 @@
 use super::Gate;
 use crate::output::{say, Output, Style};
-use crate::source::Address;
+use crate::source::{self, Services};
 use anyhow::Result;
 use mcp_desc_service::protocol::{Request, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    address: Address,
+    services: Services,
     #[command(flatten)]
     style: Style,
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
-    let status: Status = args.address.connect()?.request(&Request::Status {})?;
-    if args.style.is_jsonl() {
-        out.object(&status)?;
-    } else {
+    for client in source::connect_all(args.services.socket.as_deref())? {
+        let status: Status = client.request(&Request::Status {})?;
+        if args.style.is_jsonl() {
+            out.object(&status)?;
+            continue;
+        }
         for line in status.lines() {
             say!(out, "{line}");
         }

@@ -62,9 +62,9 @@ fn run(arguments: &[&str]) -> Result<Vec<String>> {
         }
         [verb @ ("approve" | "release" | "revoke"), target] => Request::Approve(Approval {
             target: target.to_owned(),
-            caller: None,
             release: verb == "release",
             revoke: verb == "revoke",
+            ..Approval::default()
         }),
         _ => return Err(Error::invalid(USAGE)),
     };

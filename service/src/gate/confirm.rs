@@ -59,6 +59,7 @@ impl Gate {
         self.registry.approve(tool::split_id(&tool)?.0, |server, approvals| {
             if server.origin().owner == owner {
                 approvals.allow(&definition, Some(&agent));
+                server.records().iter().filter(|now| *now.hash() == definition).for_each(|now| approvals.accept(now));
             }
             Ok(())
         })

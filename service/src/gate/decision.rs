@@ -17,6 +17,7 @@ pub(super) struct Decision<'a> {
     pub policy: Policy,
     /// Whether a stored approval stands in for a confirmation.
     pub approved: bool,
+    pub changed: bool,
 }
 
 pub(super) fn decide<'a>(registry: &Registry, state: &'a State, caller: &Caller, id: &str) -> Result<Decision<'a>> {
@@ -41,7 +42,8 @@ pub(super) fn decide<'a>(registry: &Registry, state: &'a State, caller: &Caller,
         )));
     }
     let approved = state.approvals(server.name()).is_some_and(|approvals| approvals.allows(record.hash(), identity));
-    Ok(Decision { server, record, policy, approved })
+    let changed = state.approvals(server.name()).is_some_and(|approvals| approvals.has_changed(record.name()));
+    Ok(Decision { server, record, policy, approved, changed })
 }
 
 /// The reason stays with the operator: it quotes the very text that agents must not read.

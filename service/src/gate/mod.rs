@@ -27,6 +27,8 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+const CHANGED: &str = "its definition has changed since it was pinned";
+
 pub(crate) struct Gate {
     pub registry: Registry,
     pub audit: Audit,
@@ -116,7 +118,12 @@ impl Gate {
             binding: Hash::of(bound.map(|part| part.as_bytes())).to_string(),
             arguments: self.registry.rules.masker().mask_arguments(text, &decision.policy, Scope::Credentials)?,
             effect: decision.policy.effect,
-            reasons: decision.policy.reasons.clone(),
+            reasons: decision
+                .changed
+                .then(|| CHANGED.to_owned())
+                .into_iter()
+                .chain(decision.policy.reasons.clone())
+                .collect(),
             expires_in_ms: self.confirmation_timeout.as_millis() as u64,
             tool,
             caller,
@@ -151,6 +158,7 @@ impl Gate {
         };
         let question = question.filter(|_| !is_allowed());
         let accepted = Accepted {
+            id: id.to_owned(),
             confirming: question.is_some(),
             within_ms: timeout.as_millis() as u64 + question.as_ref().map_or(0, |asked| asked.expires_in_ms),
         };

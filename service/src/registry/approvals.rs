@@ -1,10 +1,12 @@
 //! What users have agreed to for one server. Each entry is pinned to a definition's hash, and goes when that does.
 
-use mcp_desc_core::registry::{Hash, Server};
+use mcp_desc_core::registry::{Hash, Record, Server};
+use mcp_desc_core::tool::Tool;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 const EVERYONE: &str = "*";
+const MOST_GONE_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Approvals {
@@ -12,6 +14,9 @@ pub(crate) struct Approvals {
     calls: BTreeMap<String, BTreeSet<String>>,
     /// Poisoned definitions that agents may see.
     released: BTreeSet<String>,
+    /// By name, the definition that a tool had when it was first seen or last approved, if it has another now or is gone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pins: BTreeMap<String, String>,
 }
 
 impl Approvals {
@@ -40,6 +45,39 @@ impl Approvals {
     pub fn revoke(&mut self, definition: &Hash) {
         self.calls.remove(&definition.to_string());
         self.released.remove(&definition.to_string());
+    }
+
+    /// The earlier definition of a tool that has changed.
+    pub fn pin(&self, name: &str) -> Option<Tool> {
+        Tool::from_own_text(self.pins.get(name)?, "pin").ok()
+    }
+
+    pub fn has_changed(&self, name: &str) -> bool {
+        self.pins.contains_key(name)
+    }
+
+    /// Takes a tool as it is now for its pin.
+    pub fn accept(&mut self, record: &Record) {
+        self.pins.remove(record.name());
+    }
+
+    /// Keeps the definitions of `old` that `new` replaces. A tool that goes keeps its pin too, so that it cannot come back
+    /// changed and pass for new, for as long as the pins of such tools are few.
+    pub fn note_changes(&mut self, old: &Server, new: &[&Tool]) {
+        let now: HashMap<_, _> = new.iter().map(|tool| (tool.name(), tool.hash())).collect();
+        for record in old.records().iter().filter(|record| now.get(record.name()) != Some(record.hash())) {
+            if let Ok(tool) = record.original() {
+                self.pins.entry(record.name().to_owned()).or_insert_with(|| tool.definition().to_string());
+            }
+        }
+        let mut gone_bytes = 0;
+        self.pins.retain(|name, pin| match now.get(name.as_str()) {
+            Some(hash) => !Tool::from_own_text(pin, "pin").is_ok_and(|pinned| pinned.hash() == *hash),
+            None => {
+                gone_bytes += pin.len();
+                gone_bytes <= MOST_GONE_BYTES
+            }
+        });
     }
 
     pub fn releases_same_as(&self, other: &Self) -> bool {

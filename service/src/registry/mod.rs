@@ -246,12 +246,9 @@ impl Registry {
             if !state.catalog.snapshot().server(name).is_ok_and(is_same)
                 || state.standing.get(*name).is_some_and(|old| old.preinstalled)
             {
-                let entry = self.analyse(
-                    Origin { server: name, owner },
-                    tools,
-                    state.approvals(name).cloned().unwrap_or_default(),
-                    false,
-                )?;
+                let mut approvals = state.approvals(name).cloned().unwrap_or_default();
+                state.catalog.snapshot().server(name).iter().for_each(|old| approvals.note_changes(old, tools));
+                let entry = self.analyse(Origin { server: name, owner }, tools, approvals, false)?;
                 files.push((about(&entry), tools.clone()));
                 entries.push(entry);
             }

@@ -1,0 +1,100 @@
+use super::Gate;
+use crate::source;
+use anyhow::{ensure, Result};
+use mcp_desc_core::tool;
+use mcp_desc_gateway::{Http, Options, Server};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("servers").required(true).args(["config", "url", "command"]))]
+pub struct Args {
+    /// A client's config with `mcpServers` or `servers`. Tools are named server__tool
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// One Streamable HTTP server, whose names stay as they are
+    #[arg(long, value_name = "URL")]
+    url: Option<String>,
+    /// What policies and prompts call the one server [default: a word of its command, or its host]
+    #[arg(long, value_name = "NAME", conflicts_with = "config")]
+    name: Option<String>,
+    /// What tools/list holds
+    #[arg(long, value_enum, default_value = "auto")]
+    mode: Mode,
+    /// The most tokens of the list in auto mode, and of a search's answer
+    #[arg(long, value_name = "TOKENS", default_value_t = Options::BUDGET)]
+    budget: usize,
+    /// Where approvals, pins and the audit log are kept [default: a folder under ~/.local/state/mcp-desc]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Listen at this port on loopback, or at HOST:PORT. Off loopback, MCP_DESC_TOKEN must hold a bearer token
+    #[arg(long, value_name = "ADDR")]
+    http: Option<String>,
+    /// The origin of a web page that may call the gateway; may be given more than once
+    #[arg(long, value_name = "ORIGIN", requires = "http")]
+    allow_origin: Vec<String>,
+    /// The operator's policy file
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// A pack of candidate descriptions; may be given more than once
+    #[arg(long, value_name = "FILE")]
+    with_pack: Vec<PathBuf>,
+    /// Mask secrets and personal data in what servers answer
+    #[arg(long)]
+    mask_results: bool,
+    /// The longest prefixed name; lower it if the client adds a prefix of its own
+    #[arg(long, value_name = "N", default_value_t = Options::LONGEST_NAME as u8, value_parser = clap::value_parser!(u8).range(24..=128))]
+    max_name: u8,
+    /// How long a server may take to start and to list its tools
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// One stdio server, whose names stay as they are
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Mode {
+    /// Full while that fits the budget, else search
+    Auto,
+    /// Every tool, with its selected description
+    Full,
+    /// Three fixed tools: search, describe and call
+    Search,
+}
+
+pub fn run(args: Args) -> Result<Gate> {
+    let mut servers = match (&args.config, &args.url) {
+        (Some(path), _) => {
+            let entries = mcp_desc_gateway::read_config(path)?.into_iter();
+            let usable: Vec<_> =
+                entries.filter_map(|entry| entry.inspect_err(|error| log::error!("{error}")).ok()).collect();
+            ensure!(!usable.is_empty(), "{} has no server that can be used", path.display());
+            usable
+        }
+        (None, Some(url)) => vec![Server::url(url)?],
+        (None, None) => vec![Server::command(args.command)],
+    };
+    if let Some(name) = args.name {
+        tool::check_server_name(&name)?;
+        servers[0].name = name;
+    }
+    let mut options = Options::new(servers, args.config.is_some());
+    options.mode = match args.mode {
+        Mode::Auto => mcp_desc_gateway::Mode::Auto,
+        Mode::Full => mcp_desc_gateway::Mode::Full,
+        Mode::Search => mcp_desc_gateway::Mode::Search,
+    };
+    (options.budget, options.longest_name, options.masks_results) =
+        (args.budget, args.max_name.into(), args.mask_results);
+    options.timeout = Duration::from_secs(args.timeout.into());
+    (options.service.rules, options.service.data_dir) = (source::rules(args.policy.as_deref())?, args.data_dir);
+    args.with_pack.iter().try_for_each(|path| options.service.add_pack(path))?;
+    if let Some(address) = &args.http {
+        let token = std::env::var(Http::TOKEN_VARIABLE).ok().filter(|token| !token.is_empty());
+        options.http.insert(Http::new(address, token)?).origins = args.allow_origin;
+    }
+    mcp_desc_gateway::serve(options)?;
+    Ok(Gate::Passed)
+}

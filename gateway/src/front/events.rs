@@ -1,0 +1,58 @@
+//! A response that is a stream of server-sent events.
+
+use crate::client::Canceller;
+use crate::outbox::{Drain, Sent};
+use hyper::body::{Body, Bytes, Frame};
+use std::convert::Infallible;
+use std::pin::Pin;
+use std::task::{ready, Context, Poll};
+use std::time::Duration;
+use tokio::time::{interval, Interval};
+
+/// A comment goes out this often, so that no proxy closes the stream and a client that has gone is noticed.
+pub const KEEP_ALIVE: Duration = Duration::from_secs(15);
+
+/// Cancels a request when its response is dropped, which is when the client has hung up.
+pub struct Hangup(pub Option<Canceller>);
+
+impl Drop for Hangup {
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(|cancel| cancel());
+    }
+}
+
+pub struct Events {
+    first: Option<Sent>,
+    /// None once the answer has gone out.
+    drain: Option<Drain>,
+    pulse: Interval,
+    _hangup: Hangup,
+}
+
+impl Events {
+    pub fn new(first: Option<Sent>, drain: Drain, hangup: Hangup) -> Self {
+        Self { first, drain: Some(drain), pulse: interval(KEEP_ALIVE), _hangup: hangup }
+    }
+}
+
+impl Body for Events {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        let this = self.get_mut();
+        let Some(drain) = &mut this.drain else { return Poll::Ready(None) };
+        let text = match this.first.take().map_or_else(|| drain.poll(context), |first| Poll::Ready(Some(first))) {
+            Poll::Ready(None) => return Poll::Ready(None),
+            Poll::Ready(Some(Sent { text, answer })) => {
+                this.drain.take_if(|_| answer.is_some());
+                format!("event: message\ndata: {text}\n\n")
+            }
+            Poll::Pending => {
+                ready!(this.pulse.poll_tick(context));
+                ":\n\n".to_owned()
+            }
+        };
+        Poll::Ready(Some(Ok(Frame::data(text.into()))))
+    }
+}

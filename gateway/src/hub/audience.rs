@@ -1,0 +1,114 @@
+//! Who hears what belongs to no request: legacy clients on their stream, and modern ones that listen.
+
+use crate::client::Client;
+use crate::era;
+use crate::outbox::Outbox;
+use crate::rpc::{self, Fault, Object, Outcome};
+use mcp_desc_core::guard::Masker;
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::future::Future;
+use std::rc::{Rc, Weak};
+
+/// What a modern client listens for.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Filter {
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tools_list_changed: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub prompts_list_changed: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub resources_list_changed: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub resource_subscriptions: Vec<String>,
+}
+
+/// An open `subscriptions/listen`.
+pub struct Listen {
+    pub id: String,
+    pub outbox: Outbox,
+    pub filter: Filter,
+}
+
+#[derive(Default)]
+pub struct Audience {
+    clients: RefCell<Vec<Weak<Client>>>,
+    listens: RefCell<Vec<Weak<Listen>>>,
+    /// The client on stdio, which has the servers to itself.
+    sole: RefCell<Weak<Client>>,
+}
+
+fn keep<T>(list: &RefCell<Vec<Weak<T>>>, new: &Rc<T>) {
+    list.borrow_mut().retain(|old| old.strong_count() > 0);
+    list.borrow_mut().push(Rc::downgrade(new));
+}
+
+impl Listen {
+    pub fn tell(&self, method: &str, mut params: Object) {
+        params.edit_meta(|meta| meta.set(era::SUBSCRIPTION_KEY, &self.id));
+        self.outbox.offer(rpc::notification(method, &params));
+    }
+}
+
+impl Audience {
+    pub(super) fn add(&self, client: &Rc<Client>, is_sole: bool) {
+        keep(&self.clients, client);
+        if is_sole {
+            self.sole.replace(Rc::downgrade(client));
+        }
+    }
+
+    pub fn add_listen(&self, listen: &Rc<Listen>) {
+        keep(&self.listens, listen);
+    }
+
+    /// Says that the list of tools, prompts or resources has changed.
+    pub(super) fn announce(&self, kind: &str) {
+        self.pass_on(&Masker::default(), &format!("notifications/{kind}/list_changed"), Object::default());
+    }
+
+    pub(super) fn pass_on(&self, masker: &Masker, method: &str, mut params: Object) {
+        params.edit_meta(|meta| meta.take(era::SUBSCRIPTION_KEY));
+        let (kind, uri) = (method.trim_start_matches("notifications/"), params.text("uri").unwrap_or_default());
+        // An update may name a part of the resource that was subscribed to.
+        let covers = |subscribed: &String| uri.starts_with(subscribed.as_str());
+        for listen in self.listens.borrow().iter().filter_map(Weak::upgrade) {
+            let is_wanted = match kind {
+                "tools/list_changed" => listen.filter.tools_list_changed,
+                "prompts/list_changed" => listen.filter.prompts_list_changed,
+                "resources/list_changed" => listen.filter.resources_list_changed,
+                "resources/updated" => listen.filter.resource_subscriptions.iter().any(covers),
+                _ => false,
+            };
+            if is_wanted {
+                listen.tell(method, params.clone());
+            }
+        }
+        let Some(text) = crate::masking::notification(masker, method, &params) else { return };
+        for client in self.clients.borrow().iter().filter_map(Weak::upgrade) {
+            let Some((terms, stream)) = client.legacy_terms().zip(client.stream.borrow().clone()) else { continue };
+            let is_wanted = match kind {
+                "resources/updated" => client.subscriptions.borrow().keys().any(covers),
+                "message" => terms.wants_log(&params.text("level").unwrap_or_default()),
+                _ => kind.ends_with("/list_changed") || self.sole.borrow().strong_count() > 0,
+            };
+            if is_wanted {
+                stream.offer(text.clone());
+            }
+        }
+    }
+
+    /// Puts a server's request that belongs to no call, such as that for roots, to the only client that it can be for.
+    pub(super) fn ask_sole(&self, method: String, params: Object) -> impl Future<Output = Outcome> + 'static {
+        let sole = self.sole.borrow().upgrade();
+        async move {
+            let able =
+                sole.filter(|client| client.legacy_terms().is_some_and(|terms| terms.can_answer(&method, &params)));
+            let reachable = able.and_then(|client| client.stream.clone().into_inner().map(|stream| (client, stream)));
+            let (client, stream) = reachable.ok_or_else(|| Fault::no_method(&method))?;
+            client.initialized().await;
+            client.ask(&stream, &method, &params).await
+        }
+    }
+}

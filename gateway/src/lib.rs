@@ -1,0 +1,86 @@
+//! The MCP gateway: it stands between clients and their servers, and runs the service in its own process.
+//!
+//! A message comes in at the `front`, is answered or passed on by `route`, and leaves through `upstream`; the `hub` holds
+//! what they share. Only the envelope of a message is parsed, and all else is relayed as the text that came, since typed
+//! models drop unknown fields and round numbers. One thread does it all, so a call changes threads nowhere on its way.
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod catalog;
+mod client;
+mod config;
+mod era;
+mod front;
+mod gate;
+mod hub;
+mod lines;
+mod masking;
+mod mirror;
+mod options;
+mod outbox;
+mod places;
+mod route;
+mod rpc;
+mod upstream;
+
+pub use config::{read_config, Server};
+pub use options::{Http, Mode, Options};
+pub use places::running;
+
+use hub::Hub;
+use mcp_desc_core::{Error, Result};
+use std::future::Future;
+use std::time::Duration;
+use tokio::signal::unix::{signal, SignalKind};
+
+/// Serves until the client leaves or a signal comes, then stops every server.
+pub fn serve(options: Options) -> Result<()> {
+    run(async {
+        let http = options.http.clone();
+        let hub = Hub::open(options)?;
+        let front = async {
+            match http {
+                Some(http) => front::http::serve(&hub, http).await,
+                None => front::stdio::serve(&hub).await,
+            }
+        };
+        let outcome = tokio::select! {
+            outcome = front => outcome,
+            outcome = stop_signal() => outcome,
+        };
+        hub.stop().await;
+        outcome
+    })
+}
+
+/// Starts or reaches each server, and gives all pages of its tools as one `tools/list` result.
+pub fn list_tools(servers: &[Server], timeout: Duration) -> Result<Vec<String>> {
+    run(async {
+        let list = |server: &Server| tokio::task::spawn_local(upstream::list_once(server.clone(), timeout));
+        let tasks: Vec<_> = servers.iter().map(list).collect();
+        let mut lists = Vec::new();
+        for (task, server) in tasks.into_iter().zip(servers) {
+            let listed = task.await.unwrap_or_else(|panic| Err(panic.to_string()));
+            lists.push(listed.map_err(|cause| Error::failure(format!("server {:?}: {cause}", server.name))));
+        }
+        lists.into_iter().collect()
+    })
+}
+
+fn run<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| Error::failure(format!("cannot start: {error}")))?;
+    let outcome = tokio::task::LocalSet::new().block_on(&runtime, work);
+    // A read of a terminal cannot be interrupted.
+    runtime.shutdown_timeout(Duration::from_millis(200));
+    outcome
+}
+
+async fn stop_signal() -> Result<()> {
+    let catch = |kind| signal(kind).map_err(|error| Error::failure(format!("cannot catch signals: {error}")));
+    let (mut terminate, mut interrupt) = (catch(SignalKind::terminate())?, catch(SignalKind::interrupt())?);
+    tokio::select! {
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
+    }
+}

@@ -1,0 +1,102 @@
+//! All that a gateway is started with.
+
+use crate::Server;
+use mcp_desc_core::{Error, Result};
+use mcp_desc_service::Config;
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::time::Duration;
+
+const LEAST_TOKEN_BYTES: usize = 16;
+
+/// What `tools/list` holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// `Full` while that fits the budget, else `Search`.
+    #[default]
+    Auto,
+    /// Every tool, with its selected description.
+    Full,
+    /// Three fixed tools, by which to search, describe and call the others.
+    Search,
+}
+
+/// How to run a gateway.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The servers behind it.
+    pub servers: Vec<Server>,
+    /// Whether names start with their server's. Without that there must be one server, and all but tools passes through.
+    pub prefixes: bool,
+    /// What `tools/list` holds.
+    pub mode: Mode,
+    /// The most tokens of the list in [`Mode::Auto`], and of a search's answer.
+    pub budget: usize,
+    /// The most characters of a prefixed name.
+    pub longest_name: usize,
+    /// Whether to mask what servers answer.
+    pub masks_results: bool,
+    /// How long a server may take to start and to list its tools.
+    pub timeout: Duration,
+    /// Where to listen, if not on standard input.
+    pub http: Option<Http>,
+    /// The policy and packs. Without a data folder, one is chosen under the user's state folder.
+    pub service: Config,
+}
+
+/// Where and for whom the gateway listens.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Http {
+    pub(crate) address: SocketAddr,
+    pub(crate) token: Option<String>,
+    /// Origins of web pages that may call it, besides those on this machine.
+    pub origins: Vec<String>,
+}
+
+impl Options {
+    /// The default budget, which is 5% of a context of 200,000 tokens.
+    pub const BUDGET: usize = 10_000;
+    /// The default for `longest_name`, which is what model APIs allow.
+    pub const LONGEST_NAME: usize = 64;
+
+    /// The defaults for these servers.
+    pub fn new(servers: Vec<Server>, prefixes: bool) -> Self {
+        Self {
+            prefixes: prefixes || servers.len() != 1,
+            servers,
+            mode: Mode::Auto,
+            budget: Self::BUDGET,
+            longest_name: Self::LONGEST_NAME,
+            masks_results: false,
+            timeout: Duration::from_secs(60),
+            http: None,
+            service: Config::in_process(),
+        }
+    }
+}
+
+impl Http {
+    /// The variable from which the command line takes the token. No server inherits it.
+    pub const TOKEN_VARIABLE: &'static str = "MCP_DESC_TOKEN";
+
+    /// `address` is `HOST:PORT`, or a port on loopback. Anywhere else, a token is needed.
+    pub fn new(address: &str, token: Option<String>) -> Result<Self> {
+        let resolved = match address.trim_start_matches(':').parse() {
+            Ok(port) => Some(SocketAddr::from((Ipv4Addr::LOCALHOST, port))),
+            Err(_) => address.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6)),
+        };
+        let address = resolved.ok_or_else(|| Error::invalid(format!("{address:?} is neither a port nor HOST:PORT")))?;
+        let variable = Self::TOKEN_VARIABLE;
+        match &token {
+            None if !address.ip().is_loopback() => Err(Error::invalid(format!(
+                "{address} is not loopback, so clients need a bearer token; set {variable}"
+            ))),
+            Some(token) if token.len() < LEAST_TOKEN_BYTES => {
+                Err(Error::invalid(format!("{variable} must have at least {LEAST_TOKEN_BYTES} characters")))
+            }
+            _ => Ok(Self { address, token, origins: Vec::new() }),
+        }
+    }
+}

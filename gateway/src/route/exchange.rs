@@ -1,0 +1,224 @@
+//! One request of a client's from start to answer, and the questions put to the client on the way.
+//!
+//! A legacy client is sent each question. A modern one can only be answered `input_required` and repeat its request, so
+//! the work is parked under a random state, and the repeat takes it up. The state is good once, for that client and
+//! those arguments, and holds nothing that could be forged.
+
+use super::Router;
+use crate::client::{self, Canceller, Client};
+use crate::era::{self, Terms};
+use crate::gate::CONFIRMATION_TIME;
+use crate::hub::Hub;
+use crate::outbox::Outbox;
+use crate::rpc::{self, json, Fault, Object, Outcome};
+use crate::{masking, places};
+use mcp_desc_core::json::Json;
+use mcp_desc_core::tool::Hash;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+use tokio::sync::{oneshot, Notify};
+
+/// Starts each state of the gateway's own. Any other is a server's, and passes through.
+const STATE_PREFIX: &str = "mcp-desc:";
+const MOST_PARKED: usize = 1024;
+
+/// The request that is to get the next answer.
+#[derive(Clone)]
+pub struct Turn {
+    pub id: String,
+    pub outbox: Outbox,
+    pub progress: Option<String>,
+}
+
+pub struct Exchange {
+    pub router: Rc<Router>,
+    pub client: Rc<Client>,
+    pub terms: Rc<Terms>,
+    /// Whose it is, to a server's link.
+    pub owner: u64,
+    /// The user confirmed this very call, so a repeat of it must not come before the gate again.
+    pub is_confirmed: Cell<bool>,
+    method: String,
+    /// For a modern request that may be repeated: its parameters.
+    asked: OnceCell<Object>,
+    turn: RefCell<Option<Turn>>,
+    turns: Cell<u32>,
+    cancelled: Notify,
+}
+
+#[derive(Default)]
+pub struct Parked(RefCell<HashMap<String, (Rc<Exchange>, oneshot::Sender<Object>)>>);
+
+struct Unpark<'a>(&'a Parked, String);
+
+impl Drop for Unpark<'_> {
+    fn drop(&mut self) {
+        let entry = self.0 .0.borrow_mut().remove(&self.1);
+        drop(entry);
+    }
+}
+
+/// What must be the same in a repeat.
+fn gist(method: &str, params: &Object) -> Hash {
+    let canonical =
+        |key| params.get(key).map(|text| Json::parse(text).map_or_else(|_| text.to_owned(), |json| json.canonical()));
+    let parts = ["name", "uri", "arguments"].map(|key| canonical(key).filter(|text| text != "{}").unwrap_or_default());
+    Hash::of([method.as_bytes()].into_iter().chain(parts.iter().map(String::as_bytes)))
+}
+
+impl Parked {
+    /// None unless the request has a state of the gateway's.
+    pub fn resume(
+        &self,
+        client: &Client,
+        method: &str,
+        params: &Object,
+        turn: &Turn,
+    ) -> Option<Result<Canceller, Fault>> {
+        let state = params.text("requestState").filter(|state| state.starts_with(STATE_PREFIX))?;
+        let is_same = |exchange: &Exchange| {
+            exchange.client.id == client.id
+                && exchange.asked.get().is_some_and(|asked| gist(&exchange.method, asked) == gist(method, params))
+        };
+        let is_known = self.0.borrow().get(&state).is_some_and(|(exchange, _)| is_same(exchange));
+        let Some((exchange, wake)) = is_known.then(|| self.0.borrow_mut().remove(&state)).flatten() else {
+            return Some(Err(Fault::invalid(
+                "this requestState was used, has expired or is for another request; start again without it",
+            )));
+        };
+        let _ = wake.send(params.object("inputResponses"));
+        Some(Ok(exchange.take_turn(turn.clone())))
+    }
+}
+
+impl Exchange {
+    pub fn start(
+        router: Rc<Router>,
+        client: Rc<Client>,
+        terms: Rc<Terms>,
+        method: String,
+        params: Object,
+        turn: Turn,
+        answer: impl AsyncFnOnce(&Rc<Self>, &str, Object) -> Outcome + 'static,
+    ) -> Canceller {
+        let owner = if client.is_shared { client::serial() } else { client.id };
+        let (is_confirmed, asked, no_turn, turns, cancelled) = Default::default();
+        let exchange = Rc::new(Self {
+            router,
+            client,
+            terms,
+            owner,
+            is_confirmed,
+            method,
+            asked,
+            turn: no_turn,
+            turns,
+            cancelled,
+        });
+        if exchange.terms.is_modern() && era::INTERACTIVE.contains(&exchange.method.as_str()) {
+            let _ = exchange.asked.set(params.clone());
+        }
+        let canceller = exchange.take_turn(turn);
+        tokio::task::spawn_local(async move {
+            let exchange = Unanswered(exchange);
+            let outcome = tokio::select! {
+                biased;
+                () = exchange.0.cancelled.notified() => return,
+                outcome = answer(&exchange.0, &exchange.0.method, params) => outcome,
+            };
+            exchange.0.end_turn(outcome);
+        });
+        canceller
+    }
+
+    pub fn hub(&self) -> &Rc<Hub> {
+        &self.router.hub
+    }
+
+    fn take_turn(self: &Rc<Self>, turn: Turn) -> Canceller {
+        self.turn.replace(Some(turn));
+        self.turns.set(self.turns.get() + 1);
+        let (exchange, number) = (Rc::downgrade(self), self.turns.get());
+        Box::new(move || {
+            if let Some(exchange) = exchange.upgrade().filter(|it| it.turns.get() == number && it.turn.take().is_some())
+            {
+                exchange.cancelled.notify_one();
+            }
+        })
+    }
+
+    fn end_turn(&self, outcome: Outcome) {
+        let Some(Turn { id, outbox, .. }) = self.turn.take() else { return };
+        let _canceller = self.client.running.borrow_mut().remove(&id);
+        outbox.answer(&id, &if self.terms.is_modern() { era::for_modern(&self.method, outcome) } else { outcome });
+    }
+
+    pub fn turn(&self) -> Option<Turn> {
+        self.turn.borrow().clone()
+    }
+
+    /// Passes on what a server said about this request.
+    pub fn notify(&self, method: &str, mut params: Object) {
+        let Some(Turn { outbox, progress, .. }) = self.turn() else { return };
+        match (method, progress) {
+            ("notifications/progress", Some(token)) => params.set("progressToken", token),
+            ("notifications/progress", None) => return,
+            ("notifications/message", _) if !self.terms.wants_log(&params.text("level").unwrap_or_default()) => return,
+            _ => {}
+        }
+        masking::notification(&self.hub().gate.masker, method, &params).into_iter().for_each(|text| outbox.offer(text));
+    }
+
+    /// Puts one request to the client.
+    pub async fn ask(self: &Rc<Self>, method: &str, params: &Object) -> Outcome {
+        if !self.terms.can_answer(method, params) {
+            return Err(Fault::new(rpc::METHOD_NOT_FOUND, format!("the client does not support {method:.100}")));
+        } else if !self.terms.is_modern() {
+            let outbox = self.turn().map(|turn| turn.outbox).or_else(|| self.client.stream.borrow().clone());
+            return self.client.ask(&outbox.ok_or_else(|| Fault::lost("the client went away"))?, method, params).await;
+        }
+        let requests =
+            Object::default().with("mcp-desc", Object::default().with("method", json(method)).with("params", params));
+        loop {
+            // A repeat that lacks the answer is asked again.
+            if let Some(answer) =
+                self.ask_modern(Object::default().with("inputRequests", &requests)).await?.get("mcp-desc")
+            {
+                return Ok(answer.to_owned());
+            }
+        }
+    }
+
+    /// Answers with an `input_required` result, and waits for the responses that the repeat brings.
+    pub async fn ask_modern(self: &Rc<Self>, result: Object) -> Result<Object, Fault> {
+        let parked = &self.router.parked;
+        if self.asked.get().is_none() || parked.0.borrow().len() >= MOST_PARKED {
+            return Err(Fault::new(rpc::INTERNAL_ERROR, "the client cannot be asked anything now"));
+        }
+        let (state, (wake, woken)) =
+            (Unpark(parked, format!("{STATE_PREFIX}{}", places::random_id())), oneshot::channel());
+        parked.0.borrow_mut().insert(state.1.clone(), (self.clone(), wake));
+        self.end_turn(Ok(result
+            .with("resultType", "\"input_required\"")
+            .with("requestState", json(&state.1))
+            .to_string()));
+        if let Ok(Ok(responses)) = tokio::time::timeout(CONFIRMATION_TIME, woken).await {
+            return Ok(responses);
+        }
+        // The client has given up.
+        self.cancelled.notify_one();
+        std::future::pending().await
+    }
+}
+
+/// Every request gets an answer, even if the work on it panics.
+struct Unanswered(Rc<Exchange>);
+
+impl Drop for Unanswered {
+    fn drop(&mut self) {
+        if self.0.turn.borrow().is_some() {
+            self.0.end_turn(Err(Fault::new(rpc::INTERNAL_ERROR, "the gateway gave up on this request")));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The answer to `initialize` and to `server/discover`.
+
+use super::exchange::Exchange;
+use super::search;
+use crate::era;
+use crate::rpc::{self, json, Fault, Object, Outcome};
+use crate::upstream::Link;
+use mcp_desc_core::guard;
+
+/// A server that comes up later may have any of these, and they cannot be declared then.
+const OF_MANY: &str = r#"{"tools":{"listChanged":true},"prompts":{"listChanged":true},"resources":{"listChanged":true,"subscribe":true},"completions":{},"logging":{}}"#;
+
+pub async fn greet(exchange: &Exchange) -> Outcome {
+    let (hub, terms) = (exchange.hub(), &exchange.terms);
+    hub.settled().await.map_err(|error| Fault::new(rpc::INTERNAL_ERROR, error.message))?;
+    let (capabilities, info, mut parts) = match hub.only() {
+        Some(only) => {
+            let link = hub.link(only, terms).await?;
+            let mut capabilities = link.about().capabilities.clone();
+            capabilities.set("tools", capabilities.object("tools").with("listChanged", true));
+            if link.is_modern() != terms.is_modern() {
+                // The eras' tasks and extensions do not match.
+                ["tasks", "extensions"].into_iter().for_each(|capability| drop(capabilities.take(capability)));
+            }
+            (capabilities.to_string(), link.about().info.clone(), Vec::from_iter(instructions(&link)))
+        }
+        None => {
+            let labelled =
+                |link: std::rc::Rc<Link>| Some(format!("## Server {}\n\n{}", link.name, instructions(&link)?));
+            (OF_MANY.to_owned(), None, hub.backends.iter().filter_map(|backend| labelled(backend.up()?)).collect())
+        }
+    };
+    if hub.catalog().full_list.is_none() {
+        parts.insert(0, search::INSTRUCTIONS.to_owned());
+    }
+    let (mut result, info) = (Object::default().with("capabilities", capabilities), info.unwrap_or_else(era::own_info));
+    if !parts.is_empty() {
+        result.set("instructions", json(parts.join("\n\n")));
+    }
+    if terms.is_modern() {
+        result.edit_meta(|meta| meta.set(era::SERVER_KEY, info));
+        return Ok(result.with("supportedVersions", json(era::supported())).to_string());
+    }
+    Ok(result.with("protocolVersion", json(&terms.version)).with("serverInfo", info).to_string())
+}
+
+/// They reach the model as a description does, and are checked like one.
+fn instructions(link: &Link) -> Option<String> {
+    let text = link.about().instructions.clone()?;
+    match guard::scan_text(&text) {
+        Some(reason) => log::warn!("the instructions of server {:?} are withheld; poisoned: {reason}", link.name),
+        None => return Some(text),
+    }
+    None
+}

@@ -1,0 +1,116 @@
+//! Passing a request on to a server, and all that the server says about it back, across eras if need be.
+
+use super::exchange::Exchange;
+use crate::catalog::Entry;
+use crate::hub::Backend;
+use crate::rpc::{self, Fault, Object, Outcome, Source};
+use crate::upstream::{Event, Link};
+use crate::{era, masking};
+use std::rc::Rc;
+
+/// How many times a server may answer `input_required` to one request that the gateway repeats for its client.
+const MOST_ROUNDS: usize = 32;
+
+/// `tool` is set for a call that has passed the gate.
+pub async fn relay(
+    exchange: &Rc<Exchange>,
+    backend: &Rc<Backend>,
+    method: &str,
+    params: Object,
+    tool: Option<&Entry>,
+) -> Outcome {
+    let outcome = rounds(exchange, backend, method, params, tool).await;
+    let hub = exchange.hub();
+    if !hub.options.masks_results {
+        return outcome;
+    }
+    let masker = &hub.gate.masker;
+    let held_back = |error: mcp_desc_core::Error| {
+        Fault::lost(format!("the work was done, but its result cannot be masked and is held back: {error}"))
+    };
+    match outcome {
+        Ok(result) => {
+            let definition = tool.map(|entry| entry.tool.definition());
+            masking::result(masker, &result, definition.as_ref().and_then(|tool| tool.get("outputSchema")))
+                .map_err(held_back)
+        }
+        Err(fault) => Err(Fault {
+            error: Object::parse(&masker.mask(&fault.error.to_string()).map_err(held_back)?).unwrap_or_default(),
+            ..fault
+        }),
+    }
+}
+
+async fn rounds(
+    exchange: &Rc<Exchange>,
+    backend: &Rc<Backend>,
+    method: &str,
+    mut params: Object,
+    tool: Option<&Entry>,
+) -> Outcome {
+    let mut may_resend = true;
+    for _ in 0..MOST_ROUNDS {
+        let link = exchange.hub().link(backend, &exchange.terms).await?;
+        // The server may have restarted with another definition while this call waited.
+        if let Some(entry) =
+            tool.filter(|entry| exchange.hub().catalog().find(&entry.name).is_none_or(|now| now.hash != entry.hash))
+        {
+            return Err(Fault::lost(format!("{} changed before the call went out; call it again", entry.name)));
+        }
+        let text = match once(exchange, &link, method, params.clone(), tool).await {
+            Err(fault) if fault.source == Source::Unsent && std::mem::take(&mut may_resend) => continue,
+            other => other?,
+        };
+        let Some(mut result) = link.is_modern().then(|| Object::parse(&text)).flatten() else { return Ok(text) };
+        let needs_input = result.text("resultType").is_some_and(|kind| kind == "input_required");
+        let state = result.take("requestState");
+        let responses = match (needs_input, exchange.terms.is_modern()) {
+            (false, false) => return Ok(era::for_legacy(result)),
+            (true, false) => ask_each(exchange, &result.object("inputRequests")).await?,
+            (true, true) if exchange.is_confirmed.get() => exchange.ask_modern(result).await?,
+            (_, true) => return Ok(text),
+        };
+        params.take("requestState");
+        state.into_iter().for_each(|state| params.set("requestState", state));
+        params.set("inputResponses", responses);
+    }
+    Err(Fault::lost(format!("server {:?} asked for input {MOST_ROUNDS} times", backend.name())))
+}
+
+async fn once(exchange: &Rc<Exchange>, link: &Rc<Link>, method: &str, params: Object, tool: Option<&Entry>) -> Outcome {
+    let mut call =
+        link.call(method, params, (exchange.owner, &exchange.terms), tool.map_or(&[], |entry| &entry.mirrors));
+    loop {
+        match call.next().await {
+            Err(outcome) => return outcome,
+            Ok(Event::Notification { method, params }) => exchange.notify(&method, params),
+            // A modern client has one turn at a time, so the call's other events wait for its answer.
+            Ok(Event::Request { id, method, params }) if exchange.terms.is_modern() => {
+                link.tell(rpc::response(&id, &exchange.ask(&method, &params).await));
+            }
+            Ok(Event::Request { id, method, params }) => {
+                let exchange = exchange.clone();
+                link.answer_with(id, async move { exchange.ask(&method, &params).await });
+            }
+        }
+    }
+}
+
+/// Puts a modern server's input requests to a legacy client.
+async fn ask_each(exchange: &Rc<Exchange>, requests: &Object) -> Result<Object, Fault> {
+    let mut responses = Object::default();
+    for (key, request) in requests.members() {
+        let request = Object::parse(request).unwrap_or_default();
+        let method = request.text("method").unwrap_or_default();
+        let answer = exchange.ask(&method, &request.object("params")).await;
+        responses.set(
+            key,
+            answer.map_err(|fault| Fault::lost(format!("the server needs {method:.100}: {}", fault.message())))?,
+        );
+    }
+    if requests.members().next().is_none() {
+        // With only a state, the server is asking for time.
+        tokio::time::sleep(std::time::Duration::from_millis(250)).await;
+    }
+    Ok(responses)
+}
