@@ -106,6 +106,6 @@ need_node() {
 
 # Real servers and the official SDKs, at the versions that the gateway is checked with.
 need_mcp_peers() {
-    need_node mcp-node @modelcontextprotocol/{server-everything@2026.8.31,server-filesystem@2026.8.31,client@2.6.0,sdk@1.32.3}
-    need_python mcp-python mcp-server-git==2026.10.19 mcp-server-time==2026.10.19
+    need_node mcp-node @modelcontextprotocol/{server-everything@2026.8.31,server-filesystem@2026.8.31,client@2.6.0}
+    need_python mcp-python mcp-server-git==2026.10.19 mcp-server-time==2026.10.19 mcp==2.4.1 pytest==9.2.0 pytest-xdist
 }

@@ -4,6 +4,7 @@ use crate::Server;
 use mcp_desc_core::{Error, Result};
 use mcp_desc_service::Config;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::Path;
 use std::time::Duration;
 
 const LEAST_TOKEN_BYTES: usize = 16;
@@ -26,9 +27,11 @@ pub enum Mode {
 #[non_exhaustive]
 pub struct Options {
     /// The servers behind it.
-    pub servers: Vec<Server>,
-    /// Whether names start with their server's. Without that there must be one server, and all but tools passes through.
-    pub prefixes: bool,
+    pub(crate) servers: Vec<Server>,
+    /// Whether names start with their server's. Without that there is one server, and all but tools passes through.
+    pub(crate) prefixes: bool,
+    /// What tells this gateway's default data folder from another's.
+    pub(crate) key: String,
     /// What `tools/list` holds.
     pub mode: Mode,
     /// The most tokens of the list in [`Mode::Auto`], and of a search's answer.
@@ -61,10 +64,22 @@ impl Options {
     /// The default for `longest_name`, which is what model APIs allow.
     pub const LONGEST_NAME: usize = 64;
 
-    /// The defaults for these servers.
-    pub fn new(servers: Vec<Server>, prefixes: bool) -> Self {
+    /// The defaults for one server, whose names stay as they are.
+    pub fn for_one(server: Server) -> Self {
+        // What the user allowed in one project's folder does not hold in another's.
+        let key = format!("{} in {:?}", server.key(), std::env::current_dir().unwrap_or_default());
+        Self::new(vec![server], false, key)
+    }
+
+    /// The defaults for the servers of the config at `path`, whose names get prefixes.
+    pub fn for_config(servers: Vec<Server>, path: &Path) -> Self {
+        Self::new(servers, true, format!("{:?}", path.canonicalize().unwrap_or_else(|_| path.to_owned())))
+    }
+
+    fn new(servers: Vec<Server>, prefixes: bool, key: String) -> Self {
         Self {
-            prefixes: prefixes || servers.len() != 1,
+            prefixes,
+            key,
             servers,
             mode: Mode::Auto,
             budget: Self::BUDGET,

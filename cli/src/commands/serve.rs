@@ -65,22 +65,18 @@ enum Mode {
 }
 
 pub fn run(args: Args) -> Result<Gate> {
-    let mut servers = match (&args.config, &args.url) {
-        (Some(path), _) => {
-            let entries = mcp_desc_gateway::read_config(path)?.into_iter();
-            let usable: Vec<_> =
-                entries.filter_map(|entry| entry.inspect_err(|error| log::error!("{error}")).ok()).collect();
-            ensure!(!usable.is_empty(), "{} has no server that can be used", path.display());
-            usable
-        }
-        (None, Some(url)) => vec![Server::url(url)?],
-        (None, None) => vec![Server::command(args.command)],
+    let mut options = if let Some(path) = &args.config {
+        let entries = mcp_desc_gateway::read_config(path)?.into_iter();
+        let usable: Vec<_> =
+            entries.filter_map(|entry| entry.inspect_err(|error| log::error!("{error}")).ok()).collect();
+        ensure!(!usable.is_empty(), "{} has no server that can be used", path.display());
+        Options::for_config(usable, path)
+    } else {
+        let mut server = args.url.as_deref().map_or_else(|| Ok(Server::command(args.command)), Server::url)?;
+        server.name = args.name.unwrap_or(server.name);
+        tool::check_server_name(&server.name)?;
+        Options::for_one(server)
     };
-    if let Some(name) = args.name {
-        tool::check_server_name(&name)?;
-        servers[0].name = name;
-    }
-    let mut options = Options::new(servers, args.config.is_some());
     options.mode = match args.mode {
         Mode::Auto => mcp_desc_gateway::Mode::Auto,
         Mode::Full => mcp_desc_gateway::Mode::Full,

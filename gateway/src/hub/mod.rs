@@ -45,8 +45,7 @@ pub struct Hub {
 
 impl Hub {
     pub fn open(options: Options) -> Result<Rc<Self>> {
-        let key = || options.servers.iter().map(crate::Server::key).collect::<Vec<_>>().join("\n");
-        let data_dir = options.service.data_dir.clone().map_or_else(|| places::default_data_dir(&key()), Ok)?;
+        let data_dir = options.service.data_dir.clone().map_or_else(|| places::default_data_dir(&options.key), Ok)?;
         let own = Rc::new(OnceCell::<Weak<Self>>::new());
         let on_change = {
             let own = own.clone();

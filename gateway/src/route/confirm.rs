@@ -31,8 +31,10 @@ pub async fn pass(exchange: &Rc<Exchange>, entry: &Entry, arguments: &Json, text
     exchange.is_confirmed.set(true);
     if elicit(exchange, &held).await.map_err(refused)? {
         return held.settled().await.map_err(refused);
-    } else if held.verdict().is_none() && gate.is_attended() {
-        let _ = tokio::time::timeout(TERMINAL_WAIT, held.settled()).await;
+    }
+    let waiting_since = Instant::now();
+    while held.verdict().is_none() && gate.is_attended() && waiting_since.elapsed() < TERMINAL_WAIT {
+        let _ = tokio::time::timeout(Duration::from_millis(500), held.settled()).await;
     }
     if let Some(verdict) = held.verdict() {
         return verdict.map_err(refused);
