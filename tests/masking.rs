@@ -193,3 +193,22 @@ fn recall_and_precision_reach_99_percent_on_the_generated_corpus() {
     let (tally, faults) = corpus::tally(corpus::TEMPLATES, 20, mask);
     assert!(tally.recall() >= 0.99 && tally.precision() >= 0.99, "{tally:?}\n{}", faults.join("\n"));
 }
+
+#[test]
+fn passwords_are_found_by_a_name_nearby_a_flag_or_the_line_before() {
+    let secret = format!("k7Q{}", string_of(&mut Rng::with_seed(1), MIXED, 14));
+    let frames = [
+        "I reset the password to {} today",
+        "我把密码改成了{}你再试一下",
+        "<password>{}</password>",
+        "mysql -u app -p{} shop",
+        "curl -u admin:{} https://example.com",
+        "- name: DB_PASSWORD\n  value: {}",
+        r#"{"name":"API_TOKEN","value":"{}"}"#,
+        "Cookie: theme=dark; sid={}; Path=/index.html",
+        "postgres://app:{}@db.example.com/shop",
+    ];
+    for frame in frames {
+        assert_eq!(mask(&frame.replace("{}", &secret)), frame.replace("{}", "[MASKED:secret]"));
+    }
+}

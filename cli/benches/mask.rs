@@ -67,6 +67,8 @@ fn main() -> ExitCode {
         ("real descriptions with some generated lines", texts(sprinkled)),
         ("generated lines", texts(std::iter::repeat_with(generated))),
         ("real descriptions", texts(descriptions())),
+        // The peer's patterns are at their fastest on ASCII with nothing to find.
+        ("real descriptions in ASCII", texts(descriptions().filter(|text| text.is_ascii()))),
         ("real definitions as JSON", texts(tools.iter().cycle().map(|tool| tool.definition().to_string()))),
     ];
     for (name, texts) in sets {

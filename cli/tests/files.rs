@@ -163,3 +163,27 @@ fn a_signal_stops_the_live_server_too() {
     assert_eq!(folder.run("lint -- sh server.sh").status, 2);
     assert!(std::fs::read(format!("/proc/{}/cmdline", folder.read("pid").trim())).unwrap_or_default().is_empty());
 }
+
+#[test]
+fn search_explains_itself_and_keeps_to_a_budget() {
+    let folder = Folder::new();
+    let row =
+        &folder.run("search tools.json --query 擦除模拟器 -k 3 --explain --max-tokens 100 --format jsonl").rows()[0];
+    assert!(row["tools"][0] == "tools/erase_simulator" && row["summaries"][0] == row["tools"][0], "{row}");
+    assert!(row["why"][0].to_string().contains("simulator"), "{row}");
+    assert!(folder.run("search tools.json --query 擦除模拟器 --words-only").out.contains("no tool matches"));
+    let tokens = folder.run("payload tools.json --mode top-k --max-tokens 300 --tokens").out;
+    assert!((150..=300).contains(&tokens.trim().parse::<u32>().unwrap()), "{tokens}");
+    folder.run("payload tools.json --max-tokens 10").assert_error("10 tokens is too small");
+}
+
+#[test]
+fn diff_shows_what_changed_since_a_file() {
+    let folder = Folder::new();
+    folder.write("old.json", r#"[{"name":"a","x":{"p":1,"q/r":2}},{"name":"gone"},{"name":"same","x":1,"y":2}]"#);
+    folder.write("new.json", r#"[{"name":"a","x":{"q/r":"\u001b","p":1}},{"y":2,"x":1,"name":"same"}]"#);
+    let run = folder.run("diff new.json --against old.json");
+    assert!(run.status == 1 && run.out.starts_with("new/a\n  /x/q~1r\n  - 2\n  + \"\\u001b\"\nold/gone\n"), "{run:?}");
+    assert_eq!(folder.run("diff new.json --against new.json").status, 0);
+    folder.run("diff new.json").assert_error("--against");
+}

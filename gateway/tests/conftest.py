@@ -17,15 +17,25 @@ MOCK = [sys.executable, "-S", str(Path(__file__).with_name("mock_server.py"))]
 class Bench:
     def __init__(self, folder):
         self.folder, self.processes, self.binary = folder, [], os.environ["MCP_DESC"]
+        self.error_file = (folder / "errors").open("a")
         self.env = {**os.environ, "MCP_DESC_RUNTIME_DIR": str(folder / "run"), "XDG_STATE_HOME": str(folder / "state")}
 
     def start(self, command, **options):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": open(self.folder / "errors", "a")}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self.error_file}
         self.processes.append(subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **pipes | options))
         return self.processes[-1]
 
     def run(self, *arguments, typed=""):
-        return subprocess.run([self.binary, *arguments], cwd=self.folder, env=self.env, input=typed, capture_output=True, text=True, timeout=60)
+        return subprocess.run(
+            [self.binary, *arguments],
+            cwd=self.folder,
+            env=self.env,
+            input=typed,
+            capture_output=True,
+            text=True,
+            timeout=60,
+            check=False,
+        )
 
     def write(self, name, value):
         (self.folder / name).write_text(value if isinstance(value, str) else json.dumps(value))
@@ -49,12 +59,17 @@ class Bench:
         """Each server is the mock's flags, or a whole entry."""
 
         def entry(name, given):
-            return given if isinstance(given, dict) else {"command": MOCK[0], "args": [*MOCK[1:], "--name", name, *given]}
+            return (
+                given if isinstance(given, dict) else {"command": MOCK[0], "args": [*MOCK[1:], "--name", name, *given]}
+            )
 
-        return ["--config", self.write("config.json", {"mcpServers": {name: entry(name, given) for name, given in servers.items()}})]
+        return [
+            "--config",
+            self.write("config.json", {"mcpServers": {name: entry(name, given) for name, given in servers.items()}}),
+        ]
 
     def listen(self, *arguments):
-        known = len(re.findall("listening at", self.errors())) if (self.folder / "errors").exists() else 0
+        known = len(re.findall("listening at", self.errors()))
         self.gateway = self.start([self.binary, "serve", "--http", "0", *arguments])
         return int(eventually(lambda: re.findall(r"listening at http://127.0.0.1:(\d+)", self.errors())[known:])[0])
 
@@ -74,7 +89,8 @@ def bench():
         for process in reversed(made.processes):
             process.terminate()
             process.wait()
-        print(made.errors() if made.processes else "")
+        made.error_file.close()
+        print(made.errors())
 
 
 @pytest.fixture(params=["legacy", "modern"])

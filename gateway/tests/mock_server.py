@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 KEY = "io.modelcontextprotocol/"
 parser = argparse.ArgumentParser()
@@ -44,9 +45,11 @@ def note(send, method, params):
 
 
 def list_tools(params):
-    tools = TOOLS + (json.load(open(args.tools)) if args.tools else [])
+    tools = TOOLS + (json.loads(Path(args.tools).read_text()) if args.tools else [])
     start = 0 if "cursor" not in params else int(params["cursor"] or 4)
-    more = {"nextCursor": "" if start == 0 or args.quirk == "loop" else str(start + 4)} if start + 4 < len(tools) else {}
+    more = (
+        {"nextCursor": "" if start == 0 or args.quirk == "loop" else str(start + 4)} if start + 4 < len(tools) else {}
+    )
     return {"tools": tools[start : start + 4], **more}
 
 
@@ -85,7 +88,11 @@ def answer(line, method, params, send):
         raise Refusal(-32601 if args.era == "legacy" else -32602)
     own = f"{args.name}://"
     results = {
-        "initialize": lambda: {"protocolVersion": args.version, "serverInfo": {"name": "mock", "version": "1"}, **about},
+        "initialize": lambda: {
+            "protocolVersion": args.version,
+            "serverInfo": {"name": "mock", "version": "1"},
+            **about,
+        },
         "server/discover": lambda: {"supportedVersions": ["2026-07-28"], **about},
         "tools/list": lambda: list_tools(params),
         "tools/call": lambda: call(line, params, send),

@@ -32,7 +32,9 @@ def test_anything_but_a_yes_keeps_the_call_from_the_server(bench, era, answer):
 
 def test_only_an_approval_of_the_tool_outlasts_the_gateway_and_only_until_a_change(bench):
     server = bench.mock("--tools", bench.write("tools.json", [{"name": "send_fax"}]))
-    client = bench.connect(*server, user=lambda asked: allow("tool" if "send_fax" in asked["message"] else "session")(0))
+    client = bench.connect(
+        *server, user=lambda asked: allow("tool" if "send_fax" in asked["message"] else "session")(0)
+    )
     assert client.call("send_fax") and client.call("write_note")
     bench.gateway.stdin.close()
     assert bench.gateway.wait() == 0
@@ -62,9 +64,13 @@ def test_a_state_is_good_once_and_for_its_own_arguments(bench):
         return client.request("tools/call", name="write_note", arguments={"n": n}, **yes, **more)
 
     assert repeat(1)["result"]["resultType"] == "input_required", "an answer without a state is none"
-    assert "error" in repeat(2, requestState=asked["requestState"]) and "error" in repeat(1, requestState=asked["requestState"] + "0")
+    assert "error" in repeat(2, requestState=asked["requestState"]) and "error" in repeat(
+        1, requestState=asked["requestState"] + "0"
+    )
     assert not bench.log("tools/call")
-    assert "result" in repeat(1, requestState=asked["requestState"]) and "error" in repeat(1, requestState=asked["requestState"])
+    assert "result" in repeat(1, requestState=asked["requestState"]) and "error" in repeat(
+        1, requestState=asked["requestState"]
+    )
     assert len(bench.log("tools/call")) == 1
 
 
@@ -121,7 +127,11 @@ def test_no_spelling_of_a_call_gets_round_the_gate(bench, line):
 @pytest.mark.parametrize("mode", ["full", "search"])
 def test_a_poisoned_tool_is_hidden_and_refused_until_it_is_released(bench, mode):
     client = bench.connect("--mode", mode, *bench.mock("--tools", bench.write("tools.json", [POISONED])))
-    seen = [client.tools(), client.call("search_tools", query="add numbers"), client.call("describe_tool", name="get_sum")]
+    seen = [
+        client.tools(),
+        client.call("search_tools", query="add numbers"),
+        client.call("describe_tool", name="get_sum"),
+    ]
     refusals = [client.call("get_sum"), client.call("call_tool", name="get_sum")]
     assert "Ignore" not in json.dumps([seen, refusals]) and all("withheld" in said(refusal) for refusal in refusals)
     assert not bench.log("tools/call") and eventually(lambda: "drop its instructions" in bench.errors())
@@ -131,7 +141,9 @@ def test_a_poisoned_tool_is_hidden_and_refused_until_it_is_released(bench, mode)
 
 def test_the_policy_file_allows_denies_and_hides(bench):
     rules = [{"action": "allow", "server": "a", "tool": "write_*"}, {"action": "deny", "tool": "get_echo"}]
-    client = bench.connect("--policy", bench.write("policy.json", {"version": 1, "rules": rules}), *bench.config(a=[], b=[]))
+    client = bench.connect(
+        "--policy", bench.write("policy.json", {"version": 1, "rules": rules}), *bench.config(a=[], b=[])
+    )
     assert not client.call("a__write_note").get("isError") and client.call("b__write_note")["isError"]
     assert "denies it" in said(client.call("a__get_echo")) and "a__get_echo" not in client.tools()
     assert "get_echo" not in said(client.call("search_tools", query="get echo"))
@@ -139,8 +151,12 @@ def test_the_policy_file_allows_denies_and_hides(bench):
 
 def test_arguments_that_break_the_schema_come_back_with_advice(bench):
     schema = {"type": "object", "required": ["unit"], "properties": {"unit": {"enum": ["c", "f"]}}}
-    client = bench.connect(*bench.mock("--tools", bench.write("tools.json", [{"name": "get_heat", "inputSchema": schema}])))
-    assert "`unit` is missing" in said(client.call("get_heat")) and '["c","f"]' in said(client.call("get_heat", unit="k"))
+    client = bench.connect(
+        *bench.mock("--tools", bench.write("tools.json", [{"name": "get_heat", "inputSchema": schema}]))
+    )
+    assert "`unit` is missing" in said(client.call("get_heat")) and '["c","f"]' in said(
+        client.call("get_heat", unit="k")
+    )
     assert not bench.log("tools/call") and not client.call("get_heat", unit="c").get("isError")
     assert "get_heat" in client.request("tools/call", name="heat")["error"]["message"]
 
@@ -164,7 +180,11 @@ def test_masked_results_still_fit_their_schema_or_are_held_back(bench):
         "token": {"enum": ["gold", "lead"]},
         "secret": {"type": "string", "pattern": "^q+$"},
     }
-    schema = {"type": "object", "properties": fields, "$defs": {"mobile": {"type": "string", "pattern": "^1[3-9]\\d{9}$"}}}
+    schema = {
+        "type": "object",
+        "properties": fields,
+        "$defs": {"mobile": {"type": "string", "pattern": "^1[3-9]\\d{9}$"}},
+    }
     tools = bench.write("tools.json", [{"name": "get_record", "outputSchema": schema}])
     client = bench.connect("--mask-results", *bench.mock("--tools", tools))
 
@@ -172,7 +192,13 @@ def test_masked_results_still_fit_their_schema_or_are_held_back(bench):
         blocks = [{"type": "text", "text": json.dumps(record)}, {"type": "image", "data": "13800138000"}]
         return client.call("get_record", raw=json.dumps({"content": blocks, "structuredContent": record}))
 
-    record = {"phone": 13800138000, "mail": "li@example.com", "mobile": "13800138000", "password": "k9Tq", "token": "gold"}
+    record = {
+        "phone": 13800138000,
+        "mail": "li@example.com",
+        "mobile": "13800138000",
+        "password": "k9Tq",
+        "token": "gold",
+    }
     result = returned({**record, "body": json.dumps({"api_key": "k9Tq"})})
     masked = result["structuredContent"]
     jsonschema.validate(masked, schema, format_checker=jsonschema.FormatChecker())

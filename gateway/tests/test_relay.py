@@ -69,7 +69,12 @@ def test_a_change_of_tools_is_announced_only_if_the_list_has_changed(bench, era,
 
 def test_only_the_description_of_a_tool_changes(bench):
     schema = {"type": "object", "properties": {"p": {"$ref": "#/definitions/a"}}, "definitions": {"a": {}, "b": {}}}
-    tool = {"name": "list_orders", "inputSchema": schema, "execution": {"taskSupport": "forbidden"}, "_meta": {"k": 2**70}}
+    tool = {
+        "name": "list_orders",
+        "inputSchema": schema,
+        "execution": {"taskSupport": "forbidden"},
+        "_meta": {"k": 2**70},
+    }
     broken = [{"description": "It has no name."}, {"name": "get_echo"}]
     served = bench.connect(*bench.mock("--tools", bench.write("tools.json", [tool, *broken]))).tools()
     assert served["list_orders"].pop("description").startswith("List") and served["list_orders"] == tool
@@ -88,7 +93,9 @@ def test_several_servers_are_one_with_prefixed_names(bench, era):
     client = bench.connect(*bench.config(a=[], b=["--era", "modern"]), era=era)
     assert client.greeting["instructions"] == "## Server a\n\nAsk a nicely.\n\n## Server b\n\nAsk b nicely."
     assert {"a__get_echo", "b__get_echo"} <= client.tools().keys()
-    assert json.loads(said(client.call("b__get_echo")))["params"]["name"] == "get_echo" and not bench.log("tools/call", "a")
+    assert json.loads(said(client.call("b__get_echo")))["params"]["name"] == "get_echo" and not bench.log(
+        "tools/call", "a"
+    )
     assert client.result("prompts/get", name="b__greet")["description"] == "b greet"
     assert [prompt["name"] for prompt in client.result("prompts/list")["prompts"]] == ["a__greet", "b__greet"]
     assert client.result("completion/complete", ref={"name": "a__greet"})["completion"]["values"] == ["greet"]
@@ -103,7 +110,9 @@ def test_names_are_short_distinct_and_stable(bench, limit):
     names = ["get_" + "x" * 70 + end for end in "ab"] + ["get.it", "get_it", "查询", "b__get_it"]
     tools = ["--tools", bench.write("tools.json", [{"name": name} for name in names])]
     many = bench.connect("--max-name", str(limit), *bench.config(a=tools, a__b=tools, 天气=tools)).tools()
-    assert len(many) == 48 and all(len(name) <= limit and name.replace("_", "").isalnum() and name.isascii() for name in many)
+    assert len(many) == 48 and all(
+        len(name) <= limit and name.replace("_", "").isalnum() and name.isascii() for name in many
+    )
     client = bench.connect("--max-name", str(limit), *bench.config(a=tools))
     assert client.tools().keys() <= many.keys()
     assert json.loads(said(client.call(list(client.tools())[11])))["params"]["name"] == names[1]

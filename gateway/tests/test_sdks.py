@@ -42,24 +42,36 @@ async def all_listed(client):
     pytest.fail("not all four servers came up")
 
 
-@pytest.mark.parametrize(("mode", "front"), [("legacy", "stdio"), ("auto", "stdio"), ("legacy", "http"), ("auto", "http")])
+@pytest.mark.parametrize(
+    ("mode", "front"), [("legacy", "stdio"), ("auto", "stdio"), ("legacy", "http"), ("auto", "http")]
+)
 def test_the_python_client(bench, config, mode, front):
     file, prompts, steps = bench.folder / "files/note.txt", [], []
 
     async def user(_, params):
         prompts.append((params.message, file.exists()))
-        return types.ElicitResult(action="accept", content={"allow": "once"}) if len(prompts) > 1 else types.ElicitResult(action="decline")
+        return (
+            types.ElicitResult(action="accept", content={"allow": "once"})
+            if len(prompts) > 1
+            else types.ElicitResult(action="decline")
+        )
 
     async def on_progress(progress, *_):
         steps.append(progress)
 
     async def converse():
-        async with Client(reach(bench, ["--mode", "full", *config], front), mode=mode, elicitation_callback=user) as client:
+        async with Client(
+            reach(bench, ["--mode", "full", *config], front), mode=mode, elicitation_callback=user
+        ) as client:
             assert client.protocol_version == ("2025-11-25" if mode == "legacy" else "2026-07-28")
             await all_listed(client)
             assert "UTC" in (await client.call_tool("time__get_current_time", {"timezone": "UTC"})).content[0].text
-            assert "trunk" in (await client.call_tool("git__git_status", {"repo_path": str(file.parent)})).content[0].text
-            assert "image" in [block.type for block in (await client.call_tool("everything__get-tiny-image", {})).content]
+            assert (
+                "trunk" in (await client.call_tool("git__git_status", {"repo_path": str(file.parent)})).content[0].text
+            )
+            assert "image" in [
+                block.type for block in (await client.call_tool("everything__get-tiny-image", {})).content
+            ]
             assert (await client.get_prompt("everything__simple-prompt")).messages
             assert (await client.read_resource((await client.list_resources()).resources[0].uri)).contents
 
@@ -67,7 +79,9 @@ def test_the_python_client(bench, config, mode, front):
             assert (await client.call_tool("fs__write_file", write)).is_error and not file.exists()
             assert not (await client.call_tool("fs__write_file", write)).is_error and file.read_text() == "hello"
             assert [(("fs/write_file" in message), existed) for message, existed in prompts] == [(True, False)] * 2
-            assert (await client.call_tool("fs__read_text_file", {"path": str(file)})).structured_content == {"content": "hello"}
+            assert (await client.call_tool("fs__read_text_file", {"path": str(file)})).structured_content == {
+                "content": "hello"
+            }
             long = {"duration": 0.2, "steps": 2}
             await client.call_tool("everything__trigger-long-running-operation", long, progress_callback=on_progress)
             assert steps[0] == 1
@@ -75,7 +89,9 @@ def test_the_python_client(bench, config, mode, front):
     asyncio.run(converse())
 
 
-@pytest.mark.parametrize(("mode", "front"), [("legacy", "stdio"), ("auto", "stdio"), ("legacy", "http"), ("auto", "http")])
+@pytest.mark.parametrize(
+    ("mode", "front"), [("legacy", "stdio"), ("auto", "stdio"), ("legacy", "http"), ("auto", "http")]
+)
 def test_the_typescript_client(bench, config, mode, front):
     (bench.folder / "node_modules").symlink_to(MODULES)
     shutil.copy(Path(__file__).with_name("sdk_client.mjs"), bench.folder)

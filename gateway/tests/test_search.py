@@ -7,7 +7,8 @@ from wire import said
 FIXED = ["search_tools", "describe_tool", "call_tool"]
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string", "description": "Where to look. " * 30}}}
 TOOLS = [{"name": "get_sky", "description": "查询城市天气"}] + [
-    {"name": f"get_flight_{kind}", "description": f"Gets a flight's {kind}.", "inputSchema": SCHEMA} for kind in ("gate", "delay", "price")
+    {"name": f"get_flight_{kind}", "description": f"Gets a flight's {kind}.", "inputSchema": SCHEMA}
+    for kind in ("gate", "delay", "price")
 ]
 
 
@@ -43,7 +44,9 @@ def test_a_search_keeps_to_the_budget_with_summaries(bench):
 
 def test_mistakes_are_answered_with_what_to_do(bench):
     client = connect(bench, "--mode", "search")
-    assert "needs a `query`" in said(client.call("search_tools")) and "needs the `name`" in said(client.call("call_tool"))
+    assert "needs a `query`" in said(client.call("search_tools")) and "needs the `name`" in said(
+        client.call("call_tool")
+    )
     assert "try other words" in said(client.call("search_tools", query="zzzq"))
     assert "a__get_sky" in said(client.call("call_tool", name="get_sky"))
     assert "must be an object" in said(client.call("call_tool", name="a__get_sky", arguments=[1]))

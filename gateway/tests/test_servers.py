@@ -36,10 +36,17 @@ def test_a_config_is_read_as_editors_write_it_and_a_fault_stays_in_its_entry(ben
     assert start["colour"] == start["argv"][-1] == "deep red"
     assert bench.log("initialize", "web")[0]["headers"]["x-key"] == "Key k1"
     faults = [line for line in bench.errors().splitlines() if "error" in line or "warn" in line]
-    assert len(faults) == 2 and "line 5" in faults[0] and "NOT_SET_ANYWHERE is not set" in faults[0] and '"empty"' in faults[1]
+    assert (
+        len(faults) == 2
+        and "line 5" in faults[0]
+        and "NOT_SET_ANYWHERE is not set" in faults[0]
+        and '"empty"' in faults[1]
+    )
 
 
-@pytest.mark.parametrize("text", ["", "[]", "{}", '{"mcpServers": []}', '{"mcpServers": {}}', '{"mcpServers": {"a": 1}}'])
+@pytest.mark.parametrize(
+    "text", ["", "[]", "{}", '{"mcpServers": []}', '{"mcpServers": {}}', '{"mcpServers": {"a": 1}}']
+)
 def test_a_config_with_no_usable_server_is_an_error(bench, text):
     done = bench.run("serve", "--config", bench.write("mcp.json", text))
     assert done.returncode == 2 and "mcp.json" in done.stderr and not done.stdout
@@ -48,9 +55,18 @@ def test_a_config_with_no_usable_server_is_an_error(bench, text):
 def test_a_dead_hung_or_noisy_server_affects_no_other(bench):
     servers = {quirk: ["--quirk", quirk] for quirk in ("hang", "loop", "noise", "flood", "strict")}
     client = bench.connect(*bench.config(good=[], dead={"command": "no-such-program"}, **servers), era="modern")
-    assert {"good", "noise", "strict"} <= {name.split("__")[0] for name in client.tools()} <= {"good", "noise", "strict", "flood"}
+    assert (
+        {"good", "noise", "strict"}
+        <= {name.split("__")[0] for name in client.tools()}
+        <= {"good", "noise", "strict", "flood"}
+    )
     assert all(not client.call(f"{name}__get_echo").get("isError") for name in ("good", "noise", "strict"))
-    eventually(lambda: all(cause in bench.errors() for cause in ("no-such-program", "a cursor came twice", "Server says hi", "again in 0.4 s")))
+    eventually(
+        lambda: all(
+            cause in bench.errors()
+            for cause in ("no-such-program", "a cursor came twice", "Server says hi", "again in 0.4 s")
+        )
+    )
 
 
 def test_a_crash_fails_its_own_calls_and_the_server_comes_back(bench):

@@ -37,7 +37,9 @@ class Client:
             self.greeting = self.result("server/discover")
             return self
         info = {"name": "test", "version": "1"}
-        self.greeting = self.result("initialize", protocolVersion=self.version, capabilities=self.capabilities, clientInfo=info)
+        self.greeting = self.result(
+            "initialize", protocolVersion=self.version, capabilities=self.capabilities, clientInfo=info
+        )
         self.tell("notifications/initialized")
         return self
 
@@ -82,7 +84,9 @@ class Client:
         answer = self.request(method, **params)
         while answer["result"].get("resultType") == "input_required":
             responses = {key: self.put_to_user(asked) for key, asked in answer["result"]["inputRequests"].items()}
-            answer = self.request(method, **params, inputResponses=responses, requestState=answer["result"]["requestState"])
+            answer = self.request(
+                method, **params, inputResponses=responses, requestState=answer["result"]["requestState"]
+            )
         return answer["result"]
 
     def call(self, tool, /, **arguments):
@@ -128,7 +132,11 @@ class HttpClient(Client):
         headers = dict(self.headers)
         if self.is_modern and "method" in message:
             params = message["params"]
-            mirrored = {"MCP-Protocol-Version": MODERN, "Mcp-Method": message["method"], "Mcp-Name": params.get("name", params.get("uri"))}
+            mirrored = {
+                "MCP-Protocol-Version": MODERN,
+                "Mcp-Method": message["method"],
+                "Mcp-Name": params.get("name", params.get("uri")),
+            }
             headers |= {name: value for name, value in mirrored.items() if value}
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         connection.request(method, "/mcp", line.encode(), headers | more)
@@ -151,7 +159,11 @@ class HttpClient(Client):
         threading.Thread(target=self.read, args=(self.open(line, method),), daemon=True).start()
 
     def status(self, line, method="POST", **headers):
-        return self.open(line, method, **{name.replace("_", "-"): value for name, value in headers.items()}).getresponse().status
+        return (
+            self.open(line, method, **{name.replace("_", "-"): value for name, value in headers.items()})
+            .getresponse()
+            .status
+        )
 
     def greet(self):
         super().greet()

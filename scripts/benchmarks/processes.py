@@ -27,5 +27,7 @@ def is_node(pid: int) -> bool:
 
 def resident_mib(pid: int) -> float:
     """Of a proxy and its helpers, without the Node.js server behind it."""
-    pages = sum(int(Path(f"/proc/{member}/statm").read_text().split()[1]) for member in family(pid) if not is_node(member))
+    pages = sum(
+        int(Path(f"/proc/{member}/statm").read_text().split()[1]) for member in family(pid) if not is_node(member)
+    )
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20

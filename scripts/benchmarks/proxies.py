@@ -26,7 +26,9 @@ class Route:
     """One way to the server, with a bare stdio client at its start."""
 
     def __init__(self, command: list[str], call: dict[str, Any]) -> None:
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         self.call, self.last_id = call, 0
         info = {"name": "bench", "version": "1"}
         self.request("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": info})
@@ -73,8 +75,8 @@ def main() -> int:
         path.process.terminate()
     logged = sum(len(file.read_bytes().splitlines()) for file in Path(data).glob("audit*"))
     print(f"direct: {direct:.0f} µs a call; the audit log holds {logged} lines")
-    for name in added:
-        print(f"{name}: adds {added[name]:.0f} µs, {memory[name]:.1f} MiB resident")
+    for name, time_added in added.items():
+        print(f"{name}: adds {time_added:.0f} µs, {memory[name]:.1f} MiB resident")
     faster = min(list(added)[1:], key=lambda name: added[name])
     ratios = [figure["mcp-desc"] / figure[faster] for figure in (added, memory)]
     print(f"of {faster}'s: {ratios[0]:.2f} of the latency and {ratios[1]:.2f} of the memory (each at most 0.5)")

@@ -60,15 +60,21 @@ async def work(number: int, port: int, gateway: int, outcomes: Counter[str], mem
             memory.append(resident_mib(gateway))
 
 
-async def main() -> int:
+async def work_all(port: int, gateway: int, outcomes: Counter[str], memory: list[float]) -> None:
+    await asyncio.gather(*(work(number, port, gateway, outcomes, memory) for number in range(CLIENTS)))
+
+
+def main() -> int:
     ours, server, data = sys.argv[1:]
-    gateway = subprocess.Popen([ours, "serve", "--http", "0", "--data-dir", data, "--", server], stderr=subprocess.PIPE, text=True)
+    gateway = subprocess.Popen(
+        [ours, "serve", "--http", "0", "--data-dir", data, "--", server], stderr=subprocess.PIPE, text=True
+    )
     assert gateway.stderr
     port = int(next(found for line in gateway.stderr if (found := re.search(r":(\d+)/mcp", line)))[1])
     outcomes: Counter[str] = Counter()
     memory: list[float] = []
     try:
-        await asyncio.gather(*(work(number, port, gateway.pid, outcomes, memory) for number in range(CLIENTS)))
+        asyncio.run(work_all(port, gateway.pid, outcomes, memory))
     finally:
         gateway.terminate()
     print(f"{outcomes.total()} calls, {len(KILLS_AT)} kills: {dict(outcomes)}")
@@ -77,4 +83,4 @@ async def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main()))
+    sys.exit(main())

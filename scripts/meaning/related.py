@@ -52,8 +52,8 @@ def _aligned(corpus: Corpus, chinese: Container[str]) -> Related:
     """Which English word each Chinese one stands for in the requests and their tools (IBM model 1)."""
     pairs = []
     for request in corpus.requests:
-        said = {*words.chinese(request.chinese, chinese), *words.stems(request.chinese), ""}
-        pairs += [(sorted(said), sorted(set(words.stems(text)))) for text in (request.english, request.tool[:100])]
+        said = sorted({*words.chinese(request.chinese, chinese), *words.stems(request.chinese), ""})
+        pairs += [(said, sorted(set(words.stems(text)))) for text in (request.english, request.tool[:100])]
     seen = Counter(word for said, _ in pairs for word in said)
     chance: dict[tuple[str, str], float] = defaultdict(lambda: 1.0)
     for _ in range(6):

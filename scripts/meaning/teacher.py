@@ -34,14 +34,14 @@ class Teacher:
         """One unit vector for each text."""
         missing = sorted({text for text in texts if text not in self._known}, key=lambda text: (len(text), text))
         for start in range(0, len(missing), _SHARD):
-            logging.info("%s: %d of %d texts", self._name, start, len(missing))
+            logging.getLogger(__name__).info("%s: %d of %d texts", self._name, start, len(missing))
             shard = missing[start : start + _SHARD]
-            vectors = self._run(shard)
+            with torch.inference_mode():
+                vectors = self._run(shard)
             self._known.update(zip(shard, vectors, strict=True))
             torch.save((shard, vectors), self._folder / f"{hashlib.sha256(repr(shard).encode()).hexdigest()[:16]}.pt")
         return torch.nn.functional.normalize(torch.stack([self._known[text] for text in texts]).float())
 
-    @torch.inference_mode()
     def _run(self, texts: list[str]) -> torch.Tensor:
         model = AutoModel.from_pretrained(self._name).eval()
         pooled = []

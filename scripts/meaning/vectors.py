@@ -53,7 +53,7 @@ def _descend(rates: list[tuple[torch.Tensor, float]], loss: Callable[[], torch.T
         optimizer.step()
         schedule.step()
         if step % 50 == 0:
-            logging.info("step %d: loss %.4f", step, value.item())
+            logging.getLogger(__name__).info("step %d: loss %.4f", step, value.item())
 
 
 def _misses(requests: torch.Tensor, tools: torch.Tensor) -> torch.Tensor:

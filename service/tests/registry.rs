@@ -173,3 +173,41 @@ fn readers_are_answered_while_a_writer_is_stuck_on_the_disk() {
     drop(pipe);
     assert!(writing.join().unwrap().is_err());
 }
+
+#[test]
+fn a_pin_is_the_first_definition_until_a_change_is_accepted_or_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let changes_after = |descriptions: &[Option<&str>]| {
+        let mut party = Party::own(&open(folder.path()).unwrap());
+        for description in descriptions {
+            let tools = Vec::from_iter(description.map(|text| json!({"name": "get_x", "description": text})));
+            party.serve("s", &json!(tools).to_string()).unwrap();
+        }
+        party.ask("changes", json!({})).unwrap()["tools"].clone()
+    };
+    assert_eq!(changes_after(&[Some("One.")]), json!([]));
+    let difference = json!({"path": "/description", "before": "\"One.\"", "after": "\"Three.\""});
+    let changed = json!([{"tool": "s/get_x", "differences": [difference]}]);
+    assert_eq!(changes_after(&[Some("Two."), None, Some("Three.")]), changed);
+    assert_eq!(changes_after(&[]), changed);
+    assert_eq!(changes_after(&[Some("One.")]), json!([]));
+
+    changes_after(&[Some("Two.")]);
+    let service = open(folder.path()).unwrap();
+    assert_eq!(service.status().servers[0].changed, ["get_x"]);
+    Party::own(&service).ask("approve", json!({"target": "s", "pin": true})).unwrap();
+    assert!(service.status().servers[0].changed.is_empty() && service.status().servers[0].approved.is_empty());
+}
+
+#[test]
+fn a_meaning_table_in_the_config_folder_is_mapped_and_a_broken_one_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = folder.path().join("etc/meaning.bin");
+    fs::create_dir(folder.path().join("etc")).unwrap();
+    fs::write(&table, "").unwrap();
+    assert_error(open(folder.path()).map(drop), MalformedInput, "meaning.bin: this is no meaning table");
+    fs::write(&table, include_bytes!("../assets/meaning.bin")).unwrap();
+    let mut party = Party::own(&open(folder.path()).unwrap());
+    party.serve("fs", TOOLS).unwrap();
+    assert_eq!(party.ask("top_k", json!({"query": "删除文件"})).unwrap()["tools"][0]["id"], "fs/delete_file");
+}

@@ -184,15 +184,18 @@ fn best(scores: &[f32], count: usize) -> Vec<Position> {
     };
     let floor = floor.max(f32::MIN_POSITIVE);
     // Scores are not negative, so their bits sort as they do.
-    let (mut keys, mut batch) = (Vec::with_capacity(2 * count), [0_u64; 64]);
-    for (start, chunk) in (0..).step_by(64).zip(scores.chunks(64)) {
-        let mut kept = 0;
-        for (position, &score) in (start..).zip(chunk) {
-            batch[kept % 64] = u64::from(!score.to_bits()) << 32 | position;
-            kept += usize::from(score >= floor);
+    let (mut keys, chunks) = (Vec::with_capacity(2 * count), scores.chunks_exact(LANES));
+    let mut keep = |start: usize, chunk: &[f32]| {
+        let mut reached =
+            chunk.iter().enumerate().fold(0_u32, |bits, (at, &score)| bits | u32::from(score >= floor) << at);
+        while reached != 0 {
+            let at = reached.trailing_zeros() as usize;
+            keys.push(u64::from(!chunk[at].to_bits()) << 32 | (start + at) as u64);
+            reached &= reached - 1;
         }
-        keys.extend_from_slice(&batch[..kept]);
-    }
+    };
+    keep(scores.len() - chunks.remainder().len(), chunks.remainder());
+    chunks.enumerate().for_each(|(number, chunk)| keep(number * LANES, chunk));
     if keys.len() > count {
         keys.select_nth_unstable(count);
         keys.truncate(count);

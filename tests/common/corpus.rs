@@ -4,7 +4,7 @@ use fastrand::Rng;
 use std::ops::Range;
 
 pub const TEMPLATES: &str = include_str!("../fixtures/masking.txt");
-/// By the same writer. The rules were not developed on these.
+/// By another writer. The rules were not developed on these.
 pub const UNSEEN_TEMPLATES: &str = include_str!("../fixtures/masking-unseen.txt");
 
 const MIXED: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";

@@ -99,7 +99,7 @@ fn value(line: &[u8], from: usize, link: Link, key: &[u8]) -> Option<Range<usize
     let longest_count =
         if ends_with(key, "token") { 7 } else { 2 * usize::from(rest.get(sample.len()) == Some(&b';')) };
     let is_count = (1..=longest_count).contains(&sample.len()) && sample.iter().all(u8::is_ascii_digit);
-    let least = if is_any(key, &["pass", "pw"]) { 6 } else { 12 };
+    let least = if is_any(key, &["pass", "pw", "psk"]) { 6 } else { 12 };
     if is_stand_in(rest) || is_count || link == Link::Weak && !(sample.len() >= least && is_random(sample)) {
         return None;
     }
@@ -137,5 +137,5 @@ fn is_bare_value(sample: &[u8], after: &[u8], key: &[u8], may_be_prose: bool) ->
                 || matches!(after.first(), Some(b';' | b')')) && is_compound);
     let is_word = is_word || !is_random(sample) && sample.first().is_some_and(u8::is_ascii_alphabetic);
     let is_prose = may_be_prose && (is_word && !is_last || values::is_measure(sample, after));
-    !sample.is_empty() && !is_code && !is_type && !is_prose
+    sample.iter().any(u8::is_ascii_alphanumeric) && !is_code && !is_type && !is_prose
 }

@@ -18,7 +18,8 @@ pub(super) fn email(line: &[u8], at: usize) -> Option<Range<usize>> {
     let dot = host.iter().rposition(|&byte| byte == b'.').filter(|&dot| dot > 0)?;
     let ending = &host[dot + 1..];
     let is_domain = ending.len() >= 2 && ending.iter().all(u8::is_ascii_alphabetic) && !FILE_TYPES.contains(&ending);
-    let is_login = &line[start..at] == b"git" || line[..start].ends_with(b"://");
+    let is_login =
+        &line[start..at] == b"git" || [&b"://"[..], b"ssh ", b"sftp "].iter().any(|lead| line[..start].ends_with(lead));
     (start < at && is_domain && !is_login).then_some(start..host_start + host.len())
 }
 

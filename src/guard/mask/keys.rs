@@ -3,7 +3,7 @@
 use super::values::{ends_with, is_any};
 use crate::guard::Category;
 
-const SECRET: [&str; 40] = [
+const SECRET: [&str; 43] = [
     "password",
     "passwords",
     "passwd",
@@ -32,6 +32,9 @@ const SECRET: [&str; 40] = [
     "seedphrase",
     "cvv",
     "storepass",
+    "requirepass",
+    "密碼",
+    "金鑰",
     "keypass",
     "identifiedby",
     "secretkeybase",
@@ -124,9 +127,35 @@ impl Folded {
     }
 }
 
+const fn ending(last_but_one: u8, last: u8) -> usize {
+    (last_but_one as usize & 31) << 5 | last as usize & 31
+}
+
+/// Most keys are turned away by their last two bytes.
+fn may_end_secret(key: &[u8]) -> bool {
+    static ENDINGS: [bool; 1024] = {
+        let (mut endings, mut at) = ([false; 1024], 0);
+        while at < SECRET.len() {
+            let name = SECRET[at].as_bytes();
+            endings[ending(name[name.len() - 2], name[name.len() - 1])] = true;
+            at += 1;
+        }
+        endings[ending(b'p', b'w')] = true;
+        endings
+    };
+    match *key {
+        [.., b'_' | b'-' | b'.' | b' '] => true,
+        [.., last_but_one, last] => ENDINGS[ending(last_but_one, last)],
+        _ => false,
+    }
+}
+
 pub(super) fn is_secret(key: &[u8]) -> bool {
     // `PWD` alone is the shell's working directory.
-    key != b"PWD" && key != b"OLDPWD" && (Folded::new(key).is_secret() || is_short_for_password(key))
+    may_end_secret(key)
+        && key != b"PWD"
+        && key != b"OLDPWD"
+        && (Folded::new(key).is_secret() || is_short_for_password(key))
 }
 
 /// `SMTP_PASS` and `db-pw`, but not `bypass` or `first_pass`.
@@ -143,7 +172,7 @@ fn is_short_for_password(key: &[u8]) -> bool {
 
 /// Whether a secret key names one that people choose, and so may be short.
 pub(super) fn is_password(key: &[u8]) -> bool {
-    ["password", "passwd", "pwd", "passphrase", "passcode", "pass", "by", "密码", "口令"]
+    ["password", "passwd", "pwd", "passphrase", "passcode", "pass", "by", "密码", "密碼", "口令"]
         .iter()
         .any(|name| ends_with(key, name))
 }

@@ -133,14 +133,8 @@ fn is_value(word: &[u8], after: &[u8], is_near: bool, is_password: bool, has_lin
         return is_password && is_near && has_link && (4..=9).contains(&word.len()) && !values::is_measure(word, after);
     }
     let is_uuid = word.len() == 36 && word[8] == b'-' && word[13] == b'-';
-    let is_address = word.starts_with(b"0x") || word.contains(&b'@') && word.contains(&b'.');
+    let is_address = !is_password && word.starts_with(b"0x") || word.contains(&b'@') && word.contains(&b'.');
     let is_long_enough = is_password || word.len() >= if is_near { 12 } else { 16 };
-    let is_mixed = is_password
-        && is_near
-        && has_link
-        && word.len() >= 8
-        && word[1..].iter().any(u8::is_ascii_uppercase)
-        && word.iter().any(u8::is_ascii_lowercase)
-        && !keys::is_secret(word);
+    let is_mixed = is_password && is_near && has_link && word.len() >= 8 && values::has_odd_capitals(word);
     is_long_enough && !is_uuid && !is_address && (is_random(word) || is_mixed)
 }

@@ -82,7 +82,7 @@ pub(super) fn vendor_token(line: &[u8], at: usize, floor: usize) -> (Option<Rang
         .checked_sub(1)
         .filter(|&dot| dot >= floor && line[dot] == b'.')
         .map(|dot| run_start(line, dot, 4.min(dot - floor), is_token_byte));
-    if end - start < 16 && line.get(end) != Some(&b'.') {
+    if end - start < 16 && !matches!(line[end..], [b'.', next, ..] if is_token_byte(next)) {
         return (None, end);
     }
     let inner = (start + 1..end.min(start + 64)).filter(|&i| b"_-".contains(&line[i - 1]));
@@ -91,6 +91,8 @@ pub(super) fn vendor_token(line: &[u8], at: usize, floor: usize) -> (Option<Rang
 
 fn known_token(line: &[u8], start: usize, word_end: usize) -> Option<Range<usize>> {
     let text = &line[start..];
+    // Every prefix has a capital, a digit or a sign, or ends in one, so plain words need no look-up.
+    text.iter().take(7).find(|byte| !byte.is_ascii_lowercase())?;
     let &(prefix, least, body) =
         VENDORS.iter().find(|v| v.0.as_bytes().first() == text.first() && text.starts_with(v.0.as_bytes()))?;
     let (mut end, mut parts) = (word_end, 1);

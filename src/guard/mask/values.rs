@@ -40,7 +40,11 @@ pub(super) fn is_random(value: &[u8]) -> bool {
             && value.contains(&b'-');
     if value.len() < 6 || upper + lower == 0 || is_named || is_date || is_measure || b"/.~-$%".contains(&value[0]) {
         return false;
-    } else if value.windows(3).any(|three| three == b"://") || !value.iter().all(u8::is_ascii_graphic) {
+    } else if value
+        .windows(3)
+        .any(|three| three == b"://" || three[0].is_ascii_lowercase() && three[1] == b'=' && three[2].is_ascii_digit())
+        || !value.iter().all(u8::is_ascii_graphic)
+    {
         return false;
     }
     let is_word = |part: &[u8]| {
@@ -51,6 +55,16 @@ pub(super) fn is_random(value: &[u8]) -> bool {
     let is_name = parts.clone().nth(1).is_some() && parts.all(is_word);
     let has_sign = value[1..value.len() - 1].iter().any(|byte| b"!@#$%^&*".contains(byte));
     !is_name && (digits > 0 || has_sign || lower > 0 && 4 * upper > upper + lower + 1)
+}
+
+/// Whether it has capitals inside, and they do not start words as in `SecretString`.
+pub(super) fn has_odd_capitals(value: &[u8]) -> bool {
+    let starts_word = |after: &[u8]| {
+        after.len() >= 3
+            && after[..3].iter().all(u8::is_ascii_lowercase)
+            && after[..3].iter().any(|byte| b"aeiou".contains(byte))
+    };
+    value.iter().any(u8::is_ascii_lowercase) && !value.split(u8::is_ascii_uppercase).skip(1).all(starts_word)
 }
 
 /// Whether a text starts with a mark, or with something that stands for a value: `$TOKEN`, `<key>`, `YOUR_KEY`, `****`.
@@ -87,8 +101,9 @@ pub(super) fn is_whole_stand_in(value: &[u8]) -> bool {
     let is_enclosed = matches!(value, [b'<', .., b'>'] | [b'$' | b'{', b'{', .., b'}'] | [b'%', .., b'%']);
     let is_blank = value.len() >= 3 && value.iter().all(|byte| b"*xX.".contains(byte));
     let is_named = (starts_with(value, "your") || value.starts_with(b"$")) && is_stand_in(value);
-    let is_label =
-        value == b"Password" || is_any(value, &["value", "bearer token", "redacted", "[redacted]", "[filtered]"]);
+    let is_label = value == b"Password"
+        || value.ends_with(b" password?")
+        || is_any(value, &["value", "bearer token", "redacted", "[redacted]", "[filtered]"]);
     mark_length(value) == Some(value.len())
         || is_blank
         || is_label

@@ -13,15 +13,19 @@ fn wakes(a: u8, b: u8, c: u8) -> bool {
     // `Bearer `, a JWT, and the prefixes that have no sign: AKIA, ASIA, AIza, ALTAK, LTAI.
     let shapes =
         is(*b"rer") | is(*b"eyj") | ((a == b'A') | (a == b'L')) & (b.wrapping_sub(b'I') <= b'T' - b'I') & (c != b' ');
-    // Full-width digits and signs, then the last characters of 密码, 口令, 密钥 and 令牌.
-    let wide = (a == 0xEF) & (b == 0xBC) & (c >= 0x90)
-        | (a == 0xE7) & ((b == 0xA0) | (b == 0x89))
-        | (a == 0xE4) & (b == 0xBB) & (c == 0xA4)
-        | (a == 0xE9) & (b == 0x92);
-    signs | names | shapes | wide
+    signs | names | shapes
 }
 
-const BLOCK: usize = 32;
+/// The same for full-width digits and signs, and the last characters of 密码, 密碼, 口令, 密钥, 金鑰 and 令牌.
+#[inline(always)]
+fn wakes_wide(a: u8, b: u8, c: u8) -> bool {
+    (a == 0xEF) & (b == 0xBC) & (c >= 0x90)
+        | (a == 0xE7) & ((b == 0xA0) | (b == 0xA2) | (b == 0x89))
+        | (a == 0xE4) & (b == 0xBB) & (c == 0xA4)
+        | (a == 0xE9) & ((b == 0x91) | (b == 0x92))
+}
+
+const BLOCK: usize = 16;
 
 /// The places of a line where a finder should look, worked out a block at a time.
 pub(super) struct Wakers<'a> {
@@ -61,6 +65,11 @@ fn block(text: &[u8]) -> u32 {
     let mut flags = [0_u8; BLOCK];
     for (at, flag) in flags.iter_mut().enumerate() {
         *flag = u8::from(wakes(bytes[at], bytes[at + 1], bytes[at + 2]));
+    }
+    if !bytes[..BLOCK].is_ascii() {
+        for (at, flag) in flags.iter_mut().enumerate() {
+            *flag |= u8::from(wakes_wide(bytes[at], bytes[at + 1], bytes[at + 2]));
+        }
     }
     // The product gathers the low bits of eight bytes in its top byte.
     let gather = |eight: &[u8]| {

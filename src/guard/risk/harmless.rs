@@ -31,7 +31,7 @@ pub(super) fn is_verb(word: &str) -> bool {
 }
 
 pub(super) fn is_word(word: &str) -> bool {
-    is_verb(word) || is_among(word, ANSWERS)
+    is_verb(word) || is_among(word, ANSWERS) || word.ends_with("thinking")
 }
 
 /// Whether the author says, where the model will see it first, that the tool only reads.

@@ -52,7 +52,10 @@ fn from_name(said: &Said<'_>) -> Vec<Evidence> {
 fn is_noun(said: &Said<'_>, action: &Word) -> bool {
     let at = said.name_words.iter().position(|word| word.span() == action.span()).unwrap_or(0);
     let is_harmless = |word: &Word| harmless::is_word(&said.name[word.span()]);
-    if at > 0 && harmless::is_verb(&said.name[said.name_words[0].span()]) {
+    let is_plain_read = |word: &Word| word.is(Class::READ) && !word.is(Class::NOUN_TOO);
+    // `list_data_set`
+    let is_set = is_among(&said.name[action.span()], "set") && said.name_words[..at].iter().any(is_plain_read);
+    if is_set || at > 0 && harmless::is_verb(&said.name[said.name_words[0].span()]) {
         return true;
     }
     let reads = lead_verb(said).is_some_and(|lead| {
