@@ -251,9 +251,22 @@ typedef struct OH_McpDesc_ViewOptions {
      */
     struct OH_McpDesc_Text since;
     /**
-     * If not 0, the most bytes that the payload may have. Top-k drops tools to fit; other modes fail.
+     * If not 0, the most bytes that the payload may have. Top-k steps down to summaries and then drops tools; other
+     * modes fail.
      */
     size_t max_bytes;
+    /**
+     * The same in tokens, as `OH_McpDesc_EstimateTokens` counts them.
+     */
+    size_t max_tokens;
+    /**
+     * If not 0, a search says why each tool ranked where it did.
+     */
+    size_t explain;
+    /**
+     * If not 0, a search leaves out the meaning table and matches words alone.
+     */
+    size_t words_only;
 } OH_McpDesc_ViewOptions;
 
 /**
@@ -347,7 +360,7 @@ typedef struct OH_McpDesc_OpenOptions {
      */
     struct OH_McpDesc_Text policy_file;
     /**
-     * A read-only folder with policy.json, service.json, tools/ and packs/.
+     * A read-only folder with policy.json, service.json, meaning.bin, tools/ and packs/.
      */
     struct OH_McpDesc_Text config_dir;
     /**
@@ -543,7 +556,8 @@ OH_McpDesc_Status OH_McpDesc_MaskSensitiveText(const struct OH_McpDesc_Registry 
 /**
  * The best `k` tools: none for 0, and all if there are fewer.
  *
- * Result: tools, best first, each with id, description, overall and relevance (0 if it shares no word with the query).
+ * Result: tools, best first, each with id, description, overall, relevance (0 if it has nothing to do with the query),
+ * is_summary (the budget has room for no more than this short description) and why.
  */
 OH_McpDesc_Status OH_McpDesc_SelectTopKByQuality(const struct OH_McpDesc_Registry *registry,
                                                  size_t k,
@@ -558,6 +572,11 @@ OH_McpDesc_Status OH_McpDesc_EstimateRegistryPayloadBytes(const struct OH_McpDes
                                                           size_t k,
                                                           const struct OH_McpDesc_ViewOptions *options,
                                                           uint64_t *out);
+
+/**
+ * About how many tokens a text costs under OpenAI's `o200k_base`.
+ */
+OH_McpDesc_Status OH_McpDesc_EstimateTokens(struct OH_McpDesc_Text text, uint64_t *out);
 
 /**
  * The payload itself.
