@@ -90,7 +90,7 @@ need_torch() {
 bench_with_peers() {
     need_python peers bm25s==0.3.17 PyStemmer==2.2.0.3 cpex-pii-filter==0.3.9
     MCP_DESC_BENCH_PYTHON=$tools/peers/bin/python \
-        cargo bench --manifest-path "$root/Cargo.toml" --locked --bench "$1" -- "${@:2}"
+        cargo bench --manifest-path "$root/Cargo.toml" --locked -p mcp-desc --bench "$1" -- "${@:2}"
 }
 
 # need_node NAME PACKAGE...: installs npm packages into $tools/NAME, once, and puts Node.js 22 on the path.

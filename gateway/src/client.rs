@@ -12,6 +12,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 use tokio::sync::{oneshot, watch};
 
+/// With more, the oldest is withdrawn, so that no client takes up the whole gate.
+const MOST_HELD: usize = 32;
+
 /// Cancels one request, if it is still under way.
 pub type Canceller = Box<dyn FnOnce()>;
 
@@ -101,7 +104,11 @@ impl Client {
     }
 
     pub fn hold(&self, call: Hash, held: (Held, Instant)) {
-        self.held.borrow_mut().insert(call, held);
+        let mut all = self.held.borrow_mut();
+        all.insert(call, held);
+        let oldest =
+            all.iter().filter(|_| all.len() > MOST_HELD).min_by_key(|(_, (_, since))| *since).map(|(call, _)| *call);
+        oldest.iter().for_each(|call| drop(all.remove(call)));
     }
 
     /// Takes a held call, so that its confirmation serves once.
@@ -115,8 +122,9 @@ impl Client {
         }
     }
 
-    pub fn is_busy(&self) -> bool {
-        !self.running.borrow().is_empty() || self.stream.borrow().as_ref().is_some_and(Outbox::is_open)
+    /// For its one lasting holder to ask. Each request under way is another.
+    pub fn is_busy(self: &Rc<Self>) -> bool {
+        Rc::strong_count(self) > 1 || self.stream.borrow().as_ref().is_some_and(Outbox::is_open)
     }
 
     /// Cancels all that it has under way.

@@ -84,9 +84,11 @@ pub fn read_config(path: &Path) -> Result<Vec<Result<Server>>> {
             if is_set("disabled", true) || is_set("enabled", false) {
                 continue;
             }
-            let read = match names.insert(name) {
-                true => Entry { entry, path }.read(name),
-                false => Err(entry.fault("an earlier server has this name")),
+            // npm's scoped names are common as keys.
+            let own_name = name.replace('/', "-");
+            let read = match names.insert(own_name.clone()) {
+                true => Entry { entry, path }.read(own_name),
+                false => Err(entry.fault("an earlier server has this name, a slash counting as a dash")),
             };
             let is_own =
                 |server: &Server| matches!(&server.reach, Reach::Command { words, .. } if is_this_gateway(words, path));
@@ -113,10 +115,8 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    fn read(&self, name: &str) -> Result<Server> {
+    fn read(&self, name: String) -> Result<Server> {
         self.entry.members().map(drop)?;
-        // npm's scoped names are common as keys.
-        let name = name.replace('/', "-");
         tool::check_server_name(&name).map_err(|error| self.entry.fault(error.message))?;
         if let Some(kind) = self.get("type").filter(|kind| kind.string().is_ok_and(|kind| kind == "sse")) {
             return Err(

@@ -126,9 +126,27 @@ pub fn for_modern(method: &str, outcome: Outcome) -> Outcome {
     Ok(result.to_string())
 }
 
+/// In the legacy era both schemas are of objects, and clients refuse a whole list for one that is not.
+pub fn tools_for_legacy(tools: &str) -> String {
+    let fit = |mut tool: Object| {
+        if tool.object("outputSchema").get("type") != Some("\"object\"") {
+            tool.take("outputSchema");
+        }
+        tool.set("inputSchema", tool.object("inputSchema").with("type", "\"object\""));
+        tool.to_string()
+    };
+    rpc::array(rpc::items(tools).unwrap_or_default().into_iter().filter_map(Object::parse).map(fit))
+}
+
 /// A modern server's result without what a legacy client does not know.
 pub fn for_legacy(mut result: Object) -> String {
     ["resultType", "ttlMs", "cacheScope"].into_iter().for_each(|key| drop(result.take(key)));
     result.edit_meta(|meta| meta.take(SERVER_KEY));
+    if let Some(value) = result.get("structuredContent").filter(|value| !value.starts_with('{')).map(json) {
+        result.take("structuredContent");
+        if result.get("content").and_then(rpc::items).is_none_or(|blocks| blocks.is_empty()) {
+            result.set("content", format!(r#"[{{"type":"text","text":{value}}}]"#));
+        }
+    }
     result.to_string()
 }

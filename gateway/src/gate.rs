@@ -23,7 +23,7 @@ use tokio::sync::{mpsc, watch};
 
 /// A user has to read the agent's message, and find a terminal.
 pub const CONFIRMATION_TIME: Duration = Duration::from_secs(600);
-const MOST_CONFIRMATIONS: usize = 256;
+const MOST_CONFIRMATIONS: usize = 16_384;
 
 type Mail = (Vec<u8>, Option<Weak<Mutex<Session>>>);
 

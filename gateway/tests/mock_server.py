@@ -44,8 +44,18 @@ def note(send, method, params):
     send(json.dumps({"jsonrpc": "2.0", "method": f"notifications/{method}", "params": params}))
 
 
+def ask(send, request):
+    answer = questions[number := f"q{next(ids)}"] = queue.Queue()
+    send(json.dumps({"jsonrpc": "2.0", "id": number, **request}))
+    return answer.get()
+
+
 def list_tools(params):
     tools = TOOLS + (json.loads(Path(args.tools).read_text()) if args.tools else [])
+    if args.quirk == "roots":
+        ask(listeners[0], {"method": "roots/list"})
+    if args.quirk == "null":
+        return {"tools": None}
     start = 0 if "cursor" not in params else int(params["cursor"] or 4)
     more = (
         {"nextCursor": "" if start == 0 or args.quirk == "loop" else str(start + 4)} if start + 4 < len(tools) else {}
@@ -62,6 +72,8 @@ def call(line, params, send):
         note(send, "message", {"level": "info", "data": given.get("say", "working")})
     if name == "get_slow":
         time.sleep(given.get("seconds", 60))
+    if given.get("print"):
+        print("no line end", end="", flush=True)
     if name == "get_crash":
         os._exit(3)
     if name in ("get_changed", "get_update"):
@@ -71,9 +83,7 @@ def call(line, params, send):
         form = {"message": "Which colour?", "requestedSchema": {"type": "object", "properties": {}}}
         request = {"method": "elicitation/create", "params": form}
         if args.era == "legacy":
-            answer = questions[number := f"q{next(ids)}"] = queue.Queue()
-            send(json.dumps({"jsonrpc": "2.0", "id": number, **request}))
-            return text(json.dumps(answer.get()))
+            return text(json.dumps(ask(send, request)))
         if params.get("requestState") != "own":
             return {"resultType": "input_required", "inputRequests": {"colour": request}, "requestState": "own"}
         return text(json.dumps(params["inputResponses"]["colour"]))

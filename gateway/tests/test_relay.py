@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from wire import KEY, HttpClient, eventually, said
+from wire import KEY, HttpClient, StdioClient, eventually, said
 
 BLUE = {"action": "accept", "content": {"colour": "blue"}}
 
@@ -126,7 +126,7 @@ def test_a_servers_question_never_reaches_another_client(bench):
     assert "cannot tell" in said(first.call("get_answer")) and not second.asked
 
 
-def test_roots_are_asked_of_the_client_that_the_server_was_told_of(bench):
+def test_a_server_is_told_its_clients_capabilities_and_changes_of_roots(bench):
     client = bench.connect(*bench.mock(), user=lambda _: BLUE)
     assert bench.log("initialize")[0]["params"]["capabilities"] == {"elicitation": {}}
     client.tell("notifications/roots/list_changed")
@@ -138,3 +138,49 @@ def test_a_broken_message_gets_an_error_and_harms_nothing(bench, line):
     client = bench.connect(*bench.mock())
     client.send(line)
     assert client.wait(None)["error"]["code"] in (-32700, -32600) and client.result("ping") == {}
+
+
+def test_what_follows_a_cancelled_call_reaches_no_other_client(bench):
+    port = bench.listen(*bench.mock())
+    first, second = (HttpClient(port, "legacy", user=lambda _: BLUE).greet() for _ in range(2))
+    number = first.begin("tools/call", name="get_slow", arguments={"seconds": 1, "ask": True})
+    eventually(lambda: bench.log("tools/call"))
+    first.cancel(number)
+    assert second.call("get_slow", seconds=2) and not second.asked
+    assert "cannot tell" in (bench.folder / "mock.log").read_text()
+
+
+def test_a_server_may_want_roots_before_it_lists_its_tools(bench):
+    client = StdioClient(
+        bench.start([bench.binary, "serve", *bench.mock("--quirk", "roots")]), "legacy", lambda _: {"roots": []}
+    )
+    client.capabilities = {"roots": {}}
+    client.put_to_user = lambda _: {"roots": []}
+    assert len(client.greet().tools()) == 10
+
+
+def test_an_answer_that_is_not_json_fails_its_call_and_a_stray_print_does_not(bench):
+    client = bench.connect(*bench.mock())
+    assert "broken answer" in said(client.call("get_raw", raw='{"content":[],"id":1,"n":NaN}'))
+    assert "get_echo" in said(client.call("get_echo", print=True))
+
+
+def test_a_legacy_client_gets_only_schemas_and_content_that_it_accepts(bench, era):
+    tools = bench.write("tools.json", [{"name": "get_list", "inputSchema": {}, "outputSchema": {"type": "array"}}])
+    client = bench.connect(*bench.config(a=["--era", "modern", "--tools", tools], b=["--quirk", "null"]), era=era)
+    tool, result = (
+        client.tools()["a__get_list"],
+        client.call("a__get_list", raw='{"content":[],"structuredContent":[1]}'),
+    )
+    if era == "modern":
+        assert tool["outputSchema"] == {"type": "array"} and result["structuredContent"] == [1]
+    else:
+        assert tool["inputSchema"]["type"] == "object" and "outputSchema" not in tool
+        assert result == {"content": [{"type": "text", "text": "[1]"}]}
+    assert "is down" not in bench.errors()
+
+
+def test_a_link_cannot_take_over_another_servers_resource(bench):
+    client = bench.connect(*bench.config(a=[], b=[]))
+    client.call("b__get_raw", raw='{"content":[{"type":"resource_link","uri":"a://page/1"}]}')
+    assert client.result("resources/read", uri="a://page/1")["contents"][0]["text"] == "a"

@@ -26,7 +26,9 @@ def main() -> None:
     others = {stem: synonyms[stem] | dict(list(back[stem].items())[:4]) for stem in english.words} | translations
     both = vectors.Vectors(english.words + chinese.words, torch.cat([english.rows, chinese.rows]))
     table.write(args.output, both, others)
-    logging.getLogger(__name__).info("wrote %d English and %d Chinese words to %s", len(english.words), len(chinese.words), args.output)
+    logging.getLogger(__name__).info(
+        "wrote %d English and %d Chinese words to %s", len(english.words), len(chinese.words), args.output
+    )
 
 
 if __name__ == "__main__":

@@ -58,6 +58,12 @@ pub(crate) fn try_lock(file: &File) -> io::Result<bool> {
     }
 }
 
+/// Gives the lock up at once. Closing the file does not while a child that is being started still has a copy of it.
+pub(crate) fn unlock(file: &File) {
+    // SAFETY: the descriptor is open for as long as `file` is borrowed.
+    unsafe { libc::flock(file.as_raw_fd(), libc::LOCK_UN) };
+}
+
 /// A file's bytes, read as they are touched. The file must not be cut short meanwhile: replace it by renaming.
 pub(crate) struct Mapping {
     start: usize,

@@ -24,12 +24,12 @@ pub struct Sessions(RefCell<HashMap<Key, Rc<Client>>>);
 
 impl Sessions {
     pub fn find(&self, key: &Key) -> Option<Rc<Client>> {
-        let client = self.0.borrow().get(key).cloned()?;
-        if client.last_used.replace(Instant::now()).elapsed() > IDLE_LIFE && !client.is_busy() {
+        let is_stale =
+            |client: &Rc<Client>| client.last_used.replace(Instant::now()).elapsed() > IDLE_LIFE && !client.is_busy();
+        if self.0.borrow().get(key).is_some_and(is_stale) {
             self.end(key);
-            return None;
         }
-        Some(client)
+        self.0.borrow().get(key).cloned()
     }
 
     pub fn open(&self, hub: &Hub, key: Key) -> Result<Rc<Client>> {

@@ -82,6 +82,8 @@ pub async fn serve(hub: &Rc<Hub>) -> Result<()> {
     };
     reader.abort();
     let _ = timeout(LAST_CALLS, finish()).await;
+    let ended = Err(Fault::new(rpc::INTERNAL_ERROR, "the gateway's input ended before this request did"));
+    client.running.borrow().keys().for_each(|id| outbox.answer(id, &ended));
     client.leave();
     drop(outbox);
     let _ = timeout(LAST_CALLS, writer).await;

@@ -37,6 +37,8 @@ pub struct Audience {
     listens: RefCell<Vec<Weak<Listen>>>,
     /// The client on stdio, which has the servers to itself.
     sole: RefCell<Weak<Client>>,
+    /// Notified when a server has a question for that client.
+    pub asked: tokio::sync::Notify,
 }
 
 fn keep<T>(list: &RefCell<Vec<Weak<T>>>, new: &Rc<T>) {
@@ -90,6 +92,10 @@ impl Audience {
             let Some((terms, stream)) = client.legacy_terms().zip(client.stream.borrow().clone()) else { continue };
             let is_wanted = match kind {
                 "resources/updated" => client.subscriptions.borrow().keys().any(covers),
+                // It may be about any client's work.
+                "message" if self.clients.borrow().iter().filter(|client| client.strong_count() > 0).count() > 1 => {
+                    false
+                }
                 "message" => terms.wants_log(&params.text("level").unwrap_or_default()),
                 _ => kind.ends_with("/list_changed") || self.sole.borrow().strong_count() > 0,
             };
@@ -102,6 +108,7 @@ impl Audience {
     /// Puts a server's request that belongs to no call, such as that for roots, to the only client that it can be for.
     pub(super) fn ask_sole(&self, method: String, params: Object) -> impl Future<Output = Outcome> + 'static {
         let sole = self.sole.borrow().upgrade();
+        self.asked.notify_one();
         async move {
             let able =
                 sole.filter(|client| client.legacy_terms().is_some_and(|terms| terms.can_answer(&method, &params)));

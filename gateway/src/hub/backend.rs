@@ -1,9 +1,10 @@
 //! One server as the hub knows it, across its restarts.
 
+use super::subscription::Subscription;
 use crate::catalog::Entry;
 use crate::gate::Connection;
-use crate::rpc::{json, Fault, Object};
-use crate::upstream::{Call, Link};
+use crate::rpc::Fault;
+use crate::upstream::Link;
 use crate::Server;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -44,20 +45,28 @@ pub struct Backend {
     pub(super) tools: RefCell<Tools>,
     pub(super) is_registering: Cell<bool>,
     pub(super) first_failure: RefCell<Option<String>>,
-    pub(super) stale: (Cell<bool>, Notify),
+    /// How many changes it has announced, and how many of them the last list covers.
+    pub(super) announced: Cell<u64>,
+    pub(super) fetched: watch::Sender<u64>,
+    pub(super) refetch: Notify,
+    subscribing: Mutex<()>,
     subscriptions: RefCell<HashMap<String, Weak<Subscription>>>,
-}
-
-/// A subscription to one resource, which all clients that want it share.
-struct Subscription {
-    uri: String,
-    /// A modern server's subscription is a request that stays open.
-    held: RefCell<(Rc<Link>, Option<Call>)>,
 }
 
 impl Backend {
     pub(super) fn new(place: usize, server: Server) -> Rc<Self> {
-        let (latest, session, tools, is_registering, first_failure, stale, subscriptions) = Default::default();
+        let (
+            latest,
+            session,
+            tools,
+            is_registering,
+            first_failure,
+            announced,
+            fetched,
+            refetch,
+            subscribing,
+            subscriptions,
+        ) = Default::default();
         let state = watch::Sender::new(State::Busy);
         Rc::new(Self {
             place,
@@ -68,7 +77,10 @@ impl Backend {
             tools,
             is_registering,
             first_failure,
-            stale,
+            announced,
+            fetched,
+            refetch,
+            subscribing,
             subscriptions,
         })
     }
@@ -87,18 +99,38 @@ impl Backend {
     }
 
     pub(super) fn is_stale(&self) -> bool {
-        self.stale.0.get()
+        *self.fetched.borrow() < self.announced.get()
     }
 
     pub(super) fn mark_stale(&self) {
-        self.stale.0.set(true);
-        self.stale.1.notify_one();
+        self.announced.set(self.announced.get() + 1);
+        self.refetch.notify_one();
+    }
+
+    /// Waits until the changes that the server has announced are known, so that no call is judged by an old definition.
+    pub async fn current(&self, patience: Duration) -> Result<(), Fault> {
+        let (announced, mut fetched) = (self.announced.get(), self.fetched.subscribe());
+        if self.is_stale() && tokio::time::timeout(patience, fetched.wait_for(|&seen| seen >= announced)).await.is_err()
+        {
+            return Err(Fault::lost(format!("server {:?} has changed its tools and does not list them", self.name())));
+        }
+        self.ready().await.map(drop)
+    }
+
+    /// Whether it has a capability or, never having come up, may have it.
+    pub fn may_have(&self, capability: &str) -> bool {
+        self.latest.borrow().as_ref().is_none_or(|link| link.has(capability))
     }
 
     pub fn refresh_if_old(&self) {
         if self.tools.borrow().listed.is_some_and(|(_, at)| at.elapsed() > LIST_LIFE) {
-            self.mark_stale();
+            self.refetch.notify_one();
         }
+    }
+
+    /// Its link once hands are shaken, even while its tools are being listed.
+    pub fn greeted(&self) -> Option<Rc<Link>> {
+        self.latest.borrow().clone()
     }
 
     /// Its link if it is up, without waiting.
@@ -128,16 +160,12 @@ impl Backend {
     }
 
     pub(super) async fn subscribe(&self, link: Rc<Link>, uri: &str) -> Result<Rc<dyn Any>, Fault> {
-        let known = || self.subscriptions.borrow().get(uri).and_then(Weak::upgrade);
-        if let Some(known) = known() {
+        // Two at once would leave one to unsubscribe the other.
+        let _turn = self.subscribing.lock().await;
+        if let Some(known) = self.subscriptions.borrow().get(uri).and_then(Weak::upgrade) {
             return Ok(known);
         }
-        let mut call = Some(begin_subscription(&link, uri));
-        if let Some(mut call) = call.take_if(|_| !link.is_modern()) {
-            call.outcome().await?;
-        }
-        let made =
-            known().unwrap_or_else(|| Rc::new(Subscription { uri: uri.to_owned(), held: RefCell::new((link, call)) }));
+        let made = Subscription::open(link, uri).await?;
         self.subscriptions.borrow_mut().retain(|_, subscription| subscription.strong_count() > 0);
         self.subscriptions.borrow_mut().insert(uri.to_owned(), Rc::downgrade(&made));
         Ok(made)
@@ -145,28 +173,10 @@ impl Backend {
 
     /// Moves the subscriptions whose link has ended to this one.
     pub(super) fn resubscribe(&self, link: &Rc<Link>) {
-        for subscription in self.subscriptions.borrow().values().filter_map(Weak::upgrade) {
-            if subscription.held.borrow().0.has_ended() {
-                subscription.held.replace((link.clone(), Some(begin_subscription(link, &subscription.uri))));
-            }
-        }
-    }
-}
-
-fn begin_subscription(link: &Rc<Link>, uri: &str) -> Call {
-    if link.is_modern() {
-        let filter = Object::default().with("resourceSubscriptions", json([uri]));
-        return link.begin("subscriptions/listen", Object::default().with("notifications", filter));
-    }
-    link.begin("resources/subscribe", Object::default().with("uri", json(uri)))
-}
-
-impl Drop for Subscription {
-    fn drop(&mut self) {
-        let link = &self.held.get_mut().0;
-        if !link.is_modern() && !link.has_ended() {
-            let mut call = link.begin("resources/unsubscribe", Object::default().with("uri", json(&self.uri)));
-            tokio::task::spawn_local(async move { call.outcome().await });
-        }
+        self.subscriptions
+            .borrow()
+            .values()
+            .filter_map(Weak::upgrade)
+            .for_each(|subscription| subscription.renew(link));
     }
 }

@@ -1,7 +1,7 @@
 //! The task that keeps one server running and its tools current.
 
 use super::backend::{Backend, State};
-use super::Hub;
+use super::{subscription, Hub};
 use crate::catalog::{self, Entry};
 use crate::era::{self, Terms};
 use crate::rpc::{self, Fault, Object};
@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use tokio::time::sleep;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const REFETCH_PAUSE: Duration = Duration::from_millis(25);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// A server that ran this long is restarted without a growing pause.
 const STEADY: Duration = Duration::from_secs(10);
@@ -34,7 +35,8 @@ pub(super) async fn keep(hub: Rc<Hub>, backend: Rc<Backend>, terms: Terms) {
             State::Down(cause.clone())
         });
         backend.first_failure.borrow_mut().get_or_insert(cause);
-        backend.stale.0.set(false);
+        // Calls are judged once it is back and has listed its tools.
+        backend.fetched.send_replace(backend.announced.get());
         hub.changes.send_replace(());
         for link in backend.links() {
             link.stop().await;
@@ -63,15 +65,23 @@ async fn run(hub: &Rc<Hub>, backend: &Rc<Backend>, terms: &Terms) -> Result<Stri
                 .filter(|kind| link.has(kind))
                 .for_each(|kind| hub.audience.announce(kind));
         }
+        let mut pause = REFETCH_PAUSE;
         loop {
+            let refetch = async {
+                backend.refetch.notified().await;
+                let failure = refresh(hub, backend, &link).await.err();
+                pause = failure.as_ref().map_or(REFETCH_PAUSE, |_| (4 * pause).min(LONGEST_PAUSE));
+                if let Some(cause) = failure {
+                    log::warn!("server {:?} keeps its earlier tools: {cause}", backend.name());
+                    backend.refetch.notify_one();
+                }
+                sleep(pause).await;
+            };
             tokio::select! {
-                cause = link.ended() => return Ok(cause),
-                () = backend.stale.1.notified() => {}
+                // A registration runs to its end, so that the catalog agrees with the gate.
+                cause = async { (link.ended().await, backend.state.subscribe().wait_for(|state| !matches!(state, State::Busy)).await.is_ok()).0 } => return Ok(cause),
+                () = refetch => {}
             }
-            if let Err(cause) = refresh(hub, backend, &link).await {
-                log::warn!("server {:?} keeps its earlier tools: {cause}", backend.name());
-            }
-            sleep(FIRST_PAUSE).await;
         }
     };
     tokio::select! {
@@ -90,17 +100,13 @@ async fn listen(backend: &Backend, link: &Rc<Link>) {
     {
         filter.set(&format!("{kind}ListChanged"), true);
     }
-    while link.is_modern() && filter.members().next().is_some() && !link.has_ended() {
-        let outcome = link.ask("subscriptions/listen", Object::default().with("notifications", &filter)).await;
-        if outcome.is_err_and(|fault| fault.source == rpc::Source::Answer) {
-            return;
-        }
-        sleep(10 * FIRST_PAUSE).await;
-        backend.mark_stale();
+    if link.is_modern() && filter.members().next().is_some() {
+        subscription::listen(link, filter, || backend.mark_stale()).await;
     }
 }
 
 async fn refresh(hub: &Rc<Hub>, backend: &Rc<Backend>, link: &Rc<Link>) -> Result<(), String> {
+    let announced = backend.announced.get();
     let listed = upstream::within(hub.options.timeout, upstream::list(link, "tools/list", "tools")).await;
     let outcome = match listed {
         Ok(definitions) => register(hub, backend, definitions).await,
@@ -109,7 +115,9 @@ async fn refresh(hub: &Rc<Hub>, backend: &Rc<Backend>, link: &Rc<Link>) -> Resul
     if outcome.is_ok() || backend.tools.borrow().listed.is_some() {
         backend.state.send_replace(State::Up(link.clone()));
     }
-    backend.stale.0.set(false);
+    if outcome.is_ok() {
+        backend.fetched.send_replace(announced);
+    }
     hub.changes.send_replace(());
     outcome
 }
@@ -180,7 +188,10 @@ impl Hub {
         if session.as_ref().is_none_or(|tried| tried.as_ref().is_some_and(|link| link.has_ended())) {
             let terms = Terms { version: era::LEGACY[0].to_owned(), ..self.terms.get().unwrap_or(client).clone() };
             let made = upstream::connect(&backend.server, &terms, listener(self, backend), self.options.timeout).await;
-            *session = Some(made.ok().filter(|link| !link.is_modern()).inspect(|link| backend.resubscribe(link)));
+            // A failure may pass, so only the server's own choice of era is remembered.
+            *session = made
+                .ok()
+                .map(|link| Some(link).filter(|link| !link.is_modern()).inspect(|link| backend.resubscribe(link)));
         }
         Ok(session.clone().flatten().unwrap_or(link))
     }

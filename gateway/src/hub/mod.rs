@@ -3,6 +3,7 @@
 mod audience;
 mod backend;
 mod keeper;
+mod subscription;
 
 pub use audience::{Audience, Filter, Listen};
 pub use backend::Backend;

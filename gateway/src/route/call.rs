@@ -3,6 +3,7 @@
 use super::exchange::Exchange;
 use super::{confirm, relay, search};
 use crate::catalog::Entry;
+use crate::era;
 use crate::rpc::{self, json, tool_text, Fault, Object, Outcome, Source};
 use mcp_desc_core::json::Json;
 use std::rc::Rc;
@@ -14,7 +15,8 @@ pub async fn list(exchange: &Exchange, params: &Object) -> Outcome {
     }
     hub.settled().await.map_err(|error| Fault::new(rpc::INTERNAL_ERROR, error.message))?;
     hub.backends.iter().for_each(|backend| backend.refresh_if_old());
-    Ok(format!("{{\"tools\":{}}}", hub.catalog().full_list.clone().unwrap_or_else(|| search::tools(hub))))
+    let tools = hub.catalog().full_list.clone().unwrap_or_else(|| search::tools(hub));
+    Ok(format!("{{\"tools\":{}}}", if exchange.terms.is_modern() { tools } else { era::tools_for_legacy(&tools) }))
 }
 
 pub async fn call(exchange: &Rc<Exchange>, mut params: Object) -> Outcome {
@@ -69,14 +71,16 @@ async fn find(exchange: &Exchange, name: &str) -> Option<Rc<Entry>> {
     hub.catalog().find(name)
 }
 
-async fn call_tool(exchange: &Rc<Exchange>, entry: &Entry, mut params: Object) -> Outcome {
+async fn call_tool(exchange: &Rc<Exchange>, known: &Entry, mut params: Object) -> Outcome {
     let hub = exchange.hub();
+    let backend = &hub.backends[known.server];
+    backend.current(hub.options.timeout).await?;
+    let entry = hub.catalog().find(&known.name).ok_or_else(|| Fault::lost(format!("{} is gone", known.name)))?;
+    let entry = &*entry;
     let arguments = match checked_arguments(exchange, entry, params.get("arguments").unwrap_or("{}")) {
         Ok(arguments) => arguments,
         Err(advice) => return Ok(tool_text(&advice, true)),
     };
-    let backend = &hub.backends[entry.server];
-    backend.ready().await?;
     // The server gets the text that the gate judged.
     let text = arguments.to_string();
     if let Err(refusal) = confirm::pass(exchange, entry, &arguments, &text).await {

@@ -57,11 +57,11 @@ impl Directory {
                 .iter()
                 .filter_map(|(template, (server, _))| Some((template.split('{').next()?, *server)));
             starts
-                .filter(|(start, _)| uri.starts_with(start))
+                .filter(|(start, _)| !start.is_empty() && uri.starts_with(start))
                 .max_by_key(|&(start, server)| (start.len(), usize::MAX - server))
                 .map(|found| found.1)
         };
-        listed.or_else(linked).or_else(templated)
+        listed.or_else(templated).or_else(linked)
     }
 }
 
@@ -92,7 +92,7 @@ pub async fn answer(exchange: &Rc<Exchange>, method: &str, mut params: Object) -
     }
 }
 
-/// Every server's items. Of two with one name or URI, the first server in the config has it.
+/// Every server's items. Of two with one name or URI, the server that had it first keeps it.
 async fn gather(exchange: &Exchange, (method, key, capability, member): Kind) -> Vec<String> {
     let hub = exchange.hub();
     let _ = hub.settled().await;
@@ -104,12 +104,16 @@ async fn gather(exchange: &Exchange, (method, key, capability, member): Kind) ->
             );
         Some((backend.clone(), task))
     };
-    let (mut items, mut owners) = (Vec::new(), Owners::new());
+    // A server that is down or slow keeps what it had, so that no other can take it over.
+    let (mut items, mut owners) =
+        (Vec::new(), exchange.router.directory.lists.borrow().get(key).cloned().unwrap_or_default());
     for (backend, task) in hub.backends.iter().filter_map(fetch).collect::<Vec<_>>() {
         let listed = task.await.unwrap_or_else(|panic| Err(panic.to_string()));
         let listed =
             listed.inspect_err(|cause| log::warn!("server {:?} is left out of {method}: {cause}", backend.name()));
-        for item in listed.unwrap_or_default().iter().filter_map(|item| Object::parse(item)) {
+        let Ok(listed) = listed else { continue };
+        owners.retain(|_, (server, _)| *server != backend.place);
+        for item in listed.iter().filter_map(|item| Object::parse(item)) {
             let Some(own) = item.text(member) else { continue };
             let public = if member == "name" { public_name(&hub.options, backend.name(), &own) } else { own.clone() };
             match owners.get(&public) {
@@ -144,11 +148,10 @@ pub async fn owner_of(exchange: &Exchange, uri: &str) -> Result<Rc<Backend>, Fau
     let (hub, directory) = (exchange.hub(), &exchange.router.directory);
     if let Some(only) = hub.only() {
         return Ok(only.clone());
-    } else if directory.owner_of(uri).is_none() {
+    } else if directory.owner_of(uri).is_none() || !directory.lists.borrow().contains_key(TEMPLATES.1) {
         tokio::join!(gather(exchange, RESOURCES), gather(exchange, TEMPLATES));
     }
-    let able: Vec<_> =
-        hub.backends.iter().filter(|backend| backend.up().is_some_and(|link| link.has("resources"))).collect();
+    let able: Vec<_> = hub.backends.iter().filter(|backend| backend.may_have("resources")).collect();
     let server = directory.owner_of(uri).or_else(|| Some(able.first().filter(|_| able.len() == 1)?.place));
     let unknown =
         || Fault::new(rpc::RESOURCE_NOT_FOUND, "Resource not found").with_data(serde_json::json!({"uri": uri}));

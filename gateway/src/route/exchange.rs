@@ -47,8 +47,11 @@ pub struct Exchange {
     cancelled: Notify,
 }
 
+/// An exchange, and where to send the responses that it waits for.
+type Waiting = (Rc<Exchange>, oneshot::Sender<Object>);
+
 #[derive(Default)]
-pub struct Parked(RefCell<HashMap<String, (Rc<Exchange>, oneshot::Sender<Object>)>>);
+pub struct Parked(RefCell<HashMap<String, Waiting>>);
 
 struct Unpark<'a>(&'a Parked, String);
 

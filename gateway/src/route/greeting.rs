@@ -6,16 +6,29 @@ use crate::era;
 use crate::rpc::{self, json, Fault, Object, Outcome};
 use crate::upstream::Link;
 use mcp_desc_core::guard;
+use std::time::Duration;
 
 /// A server that comes up later may have any of these, and they cannot be declared then.
 const OF_MANY: &str = r#"{"tools":{"listChanged":true},"prompts":{"listChanged":true},"resources":{"listChanged":true,"subscribe":true},"completions":{},"logging":{}}"#;
 
 pub async fn greet(exchange: &Exchange) -> Outcome {
     let (hub, terms) = (exchange.hub(), &exchange.terms);
-    hub.settled().await.map_err(|error| Fault::new(rpc::INTERNAL_ERROR, error.message))?;
+    // A server may want the client's roots before it lists its tools, and the client answers nothing before it is greeted.
+    let stuck = async {
+        hub.audience.asked.notified().await;
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        hub.only()?.greeted()
+    };
+    let early = tokio::select! {
+        settled = hub.settled() => settled.map(|()| None).map_err(|error| Fault::new(rpc::INTERNAL_ERROR, error.message))?,
+        Some(link) = stuck => Some(link),
+    };
     let (capabilities, info, mut parts) = match hub.only() {
         Some(only) => {
-            let link = hub.link(only, terms).await?;
+            let link = match early {
+                Some(link) => link,
+                None => hub.link(only, terms).await?,
+            };
             let mut capabilities = link.about().capabilities.clone();
             capabilities.set("tools", capabilities.object("tools").with("listChanged", true));
             if link.is_modern() != terms.is_modern() {

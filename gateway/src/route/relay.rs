@@ -3,8 +3,8 @@
 use super::exchange::Exchange;
 use crate::catalog::Entry;
 use crate::hub::Backend;
-use crate::rpc::{self, Fault, Object, Outcome, Source};
-use crate::upstream::{Event, Link};
+use crate::rpc::{Fault, Object, Outcome, Source};
+use crate::upstream::{Event, Link, Owed};
 use crate::{era, masking};
 use std::rc::Rc;
 
@@ -86,7 +86,8 @@ async fn once(exchange: &Rc<Exchange>, link: &Rc<Link>, method: &str, params: Ob
             Ok(Event::Notification { method, params }) => exchange.notify(&method, params),
             // A modern client has one turn at a time, so the call's other events wait for its answer.
             Ok(Event::Request { id, method, params }) if exchange.terms.is_modern() => {
-                link.tell(rpc::response(&id, &exchange.ask(&method, &params).await));
+                let owed = Owed(link, Some(id));
+                owed.answer(&exchange.ask(&method, &params).await);
             }
             Ok(Event::Request { id, method, params }) => {
                 let exchange = exchange.clone();

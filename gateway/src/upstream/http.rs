@@ -6,9 +6,9 @@ use crate::era;
 use crate::mirror::{SESSION, VERSION};
 use crate::rpc::{Fault, Message};
 use http_body_util::Full;
-use hyper::body::{Bytes, Incoming};
+use hyper::body::Bytes;
 use hyper::header::{HeaderName, HeaderValue, ACCEPT, CONTENT_TYPE};
-use hyper::{HeaderMap, Method, Request, Response, StatusCode, Uri};
+use hyper::{HeaderMap, Method, Request, StatusCode, Uri};
 use hyper_rustls::HttpsConnector;
 use hyper_util::client::legacy::{connect::HttpConnector, Client, Error, ResponseFuture};
 use hyper_util::rt::{TokioExecutor, TokioTimer};
@@ -16,6 +16,7 @@ use rustls::crypto::ring;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
+use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 const PAUSE: Duration = Duration::from_secs(1);
@@ -112,12 +113,21 @@ impl Endpoint {
             {
                 self.headers.borrow_mut().entry(SESSION).or_insert_with(|| session.clone());
             }
+            let answered = Notify::new();
             let take = |text: &str| {
                 if status.is_success() || Message::parse(text).is_ok() {
                     link.receive(text, Some(id));
                 }
+                if !link.is_pending(id) {
+                    answered.notify_one();
+                }
             };
-            let read = stream::read(response, &mut mark, take).await;
+            // A response that is read to its end leaves a connection to use again, but not every server ends it.
+            let read = tokio::select! {
+                read = stream::read(response, &mut mark, take) => read,
+                _ = async { (answered.notified().await, sleep(PAUSE).await) } => return,
+                _ = link.ended() => return,
+            };
             match mark.last_id.clone() {
                 _ if !link.is_pending(id) => return,
                 _ if !status.is_success() => break refusal(status),
@@ -139,19 +149,23 @@ impl Endpoint {
     /// Follows the stream on which a legacy server says what belongs to no request, if it has one.
     pub async fn follow(self: Rc<Self>, link: Rc<Link>) {
         let follow = async {
-            let mut has_worked = false;
+            let (mut has_worked, mut pause) = (false, PAUSE);
             loop {
-                let response: Response<Incoming> = match self.send(Method::GET, String::new(), []).await {
-                    Ok(response) if response.status().is_success() => response,
-                    Ok(response) if has_worked && response.status().is_client_error() => {
-                        return link.end("its session has expired")
+                match self
+                    .send(Method::GET, String::new(), [])
+                    .await
+                    .map(|response| (response.status().as_u16(), response))
+                {
+                    Ok((200, response)) => {
+                        (has_worked, pause) = (true, PAUSE);
+                        let _ = stream::read(response, &mut Bookmark::default(), |text| link.receive(text, None)).await;
                     }
+                    Ok((400 | 404, _)) if has_worked => return link.end("its session has expired"),
+                    Ok((..500, _)) if !has_worked => return,
                     Err(error) if error.is_connect() => return link.end(&format!("cannot connect: {}", cause(&error))),
-                    _ => return,
-                };
-                has_worked = true;
-                let _ = stream::read(response, &mut Bookmark::default(), |text| link.receive(text, None)).await;
-                sleep(PAUSE).await;
+                    _ => pause = (2 * pause).min(30 * PAUSE),
+                }
+                sleep(pause).await;
             }
         };
         tokio::select! {

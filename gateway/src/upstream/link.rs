@@ -2,6 +2,7 @@
 //!
 //! Each request gets an id and a progress token of the link's own, so those of two clients can never meet.
 
+use super::salvage::{self, Salvage};
 use super::{child, http};
 use crate::config::Reach;
 use crate::era::{self, Terms};
@@ -12,11 +13,15 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::future::Future;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 use tokio::sync::{mpsc, watch};
 use tokio::task::AbortHandle;
 
 /// So many messages may wait for one call, and more notifications are dropped.
 const MOST_WAITING: usize = 256;
+/// A server may work on after a cancellation, so what it says for this long may still be about that call.
+const AFTERMATH: Duration = Duration::from_secs(60);
+const ABANDONED: &str = "the client gave up on the request that this was about";
 
 /// What a server says besides an answer.
 pub enum Event {
@@ -45,7 +50,7 @@ pub struct About {
 }
 
 pub(super) enum Wire {
-    Child(child::Child),
+    Child(Box<child::Child>),
     Http(Rc<http::Endpoint>),
 }
 
@@ -56,6 +61,8 @@ pub struct Link {
     listener: Listener,
     last_id: Cell<u64>,
     pending: RefCell<BTreeMap<u64, Pending>>,
+    /// The owners of cancelled calls that have not been answered.
+    cancelled: RefCell<BTreeMap<u64, (u64, Instant)>>,
     /// The tasks that work on the server's own requests.
     answering: RefCell<HashMap<String, AbortHandle>>,
     /// Why it ended, once it has.
@@ -67,6 +74,7 @@ struct Pending {
     sender: mpsc::Sender<Result<Event, Outcome>>,
     /// The client that it is for; none for the gateway's own.
     owner: Option<u64>,
+    can_be_asked: bool,
 }
 
 /// A request under way. Dropping it cancels the request.
@@ -82,11 +90,11 @@ impl Link {
         let (wire, pipes) = match &server.reach {
             Reach::Command { words, variables, folder } => {
                 let (child, pipes) = child::Child::start(words, variables, folder.as_deref())?;
-                (Wire::Child(child), Some(pipes))
+                (Wire::Child(Box::new(child)), Some(pipes))
             }
             Reach::Url { url, headers } => (Wire::Http(Rc::new(http::Endpoint::new(url, headers)?)), None),
         };
-        let (about, last_id, pending, answering, ended, noise) = Default::default();
+        let (about, last_id, pending, cancelled, answering, ended, noise) = Default::default();
         let link = Rc::new(Self {
             name: server.name.clone(),
             about,
@@ -94,6 +102,7 @@ impl Link {
             listener,
             last_id,
             pending,
+            cancelled,
             answering,
             ended,
             noise,
@@ -148,7 +157,9 @@ impl Link {
             }
         });
         let (sender, receiver) = mpsc::channel(MOST_WAITING + 1);
-        self.pending.borrow_mut().insert(id, Pending { sender, owner });
+        self.pending
+            .borrow_mut()
+            .insert(id, Pending { sender, owner, can_be_asked: era::INTERACTIVE.contains(&method) });
         let (text, mut post) = (rpc::request(id, method, &params), None);
         match &self.wire {
             _ if self.has_ended() => {
@@ -180,7 +191,7 @@ impl Link {
     /// Answers a request of the server's with the outcome of `work`, unless the server cancels it first.
     pub fn answer_with(self: &Rc<Self>, id: String, work: impl Future<Output = Outcome> + 'static) {
         if self.answering.borrow().len() >= MOST_WAITING {
-            return self.tell(rpc::response(&id, &Err(Fault::new(rpc::INTERNAL_ERROR, "too many requests wait"))));
+            return self.refuse(&id, "too many requests wait");
         }
         let (link, key) = (self.clone(), id.clone());
         let task = tokio::task::spawn_local(async move {
@@ -197,28 +208,32 @@ impl Link {
         }
         match Message::parse(text) {
             Ok(Message::Response { id, outcome }) => {
-                match id.trim_matches('"').parse().ok().filter(|&id| stream.is_none_or(|own| own == id)) {
-                    Some(id) => self.finish(id, outcome),
-                    None => stream.into_iter().for_each(|id| self.finish(id, outcome.clone())),
-                }
+                let only =
+                    || Some(self.pending.borrow()).filter(|all| all.len() == 1 && id == "null")?.keys().next().copied();
+                let target = stream.or_else(|| id.trim_matches('"').parse().ok()).or_else(only);
+                target.into_iter().for_each(|id| self.finish(id, outcome.clone()));
             }
             Ok(Message::Request { id, method, .. }) if method == "ping" => {
                 self.tell(rpc::response(&id, &Ok("{}".into())))
             }
             Ok(Message::Request { id, method, params }) => self.deliver(stream, Event::Request { id, method, params }),
             Ok(Message::Notification { method, params }) => self.notice(method, params, stream),
-            Err((id, fault)) => {
-                match id.parse().ok().filter(|_| text.contains("\"jsonrpc\"") && !text.contains("\"method\"")) {
-                    Some(id) => {
-                        self.finish(id, Err(Fault::lost(format!("the server's answer is broken: {}", fault.message()))))
-                    }
-                    None => self.skip(text),
+            Err((_, fault)) => match salvage::of(text) {
+                Salvage::Message(rest) => self.receive(rest, stream),
+                Salvage::AnswerTo(id) => {
+                    let cause = format!(
+                        "server {:?} gave a broken answer, and may have done the work: {}",
+                        self.name,
+                        fault.message()
+                    );
+                    self.finish(stream.unwrap_or(id), Err(Fault::lost(cause)));
                 }
-            }
+                Salvage::Nothing => self.skip(text),
+            },
         }
     }
 
-    pub(super) fn skip(&self, text: &str) {
+    fn skip(&self, text: &str) {
         self.noise.set(self.noise.get() + 1);
         if self.noise.get() <= 3 || self.noise.get().is_power_of_two() && self.noise.get() > 1000 {
             log::warn!("server {:?} wrote what is no message, which was skipped: {text:.200}", self.name);
@@ -249,12 +264,16 @@ impl Link {
     /// since it may hold the other's data.
     fn deliver(self: &Rc<Self>, call: Option<u64>, event: Event) {
         let pending = self.pending.borrow();
-        let mut owned = pending.values().rev().filter(|pending| pending.owner.is_some());
+        let owned = || pending.values().filter(|pending| pending.owner.is_some());
         let (target, is_clear) = match call {
             Some(id) => (pending.get(&id).filter(|pending| pending.owner.is_some()), pending.contains_key(&id)),
             None => {
-                let latest = owned.next();
-                (latest, owned.all(|other| other.owner == latest.and_then(|latest| latest.owner)))
+                let mut cancelled = self.cancelled.borrow_mut();
+                cancelled.retain(|_, (_, at)| at.elapsed() < AFTERMATH);
+                let mut owners =
+                    owned().filter_map(|pending| pending.owner).chain(cancelled.values().map(|(owner, _)| *owner));
+                let first = owners.next();
+                (owned().max_by_key(|pending| pending.can_be_asked), owners.all(|other| Some(other) == first))
             }
         };
         let sender = target.map(|pending| pending.sender.clone());
@@ -264,11 +283,14 @@ impl Link {
             // The last place is kept for the answer.
             (Some(sender), event) if is_clear && sender.capacity() > 1 => drop(sender.try_send(Ok(event))),
             (_, Event::Request { id, .. }) => {
-                let cause = "the gateway cannot tell which of its clients this request is for";
-                self.tell(rpc::response(&id, &Err(Fault::new(rpc::INTERNAL_ERROR, cause))));
+                self.refuse(&id, "the gateway cannot tell which of its clients this request is for")
             }
             _ => {}
         }
+    }
+
+    fn refuse(&self, id: &str, cause: &str) {
+        self.tell(rpc::response(id, &Err(Fault::new(rpc::INTERNAL_ERROR, cause))));
     }
 
     pub(super) fn is_pending(&self, id: u64) -> bool {
@@ -276,6 +298,7 @@ impl Link {
     }
 
     pub(super) fn finish(&self, id: u64, outcome: Outcome) {
+        self.cancelled.borrow_mut().remove(&id);
         if let Some(pending) = self.pending.borrow_mut().remove(&id) {
             let _ = pending.sender.try_send(Err(outcome));
         }
@@ -330,13 +353,36 @@ impl Call {
 
 impl Drop for Call {
     fn drop(&mut self) {
-        if self.link.pending.borrow_mut().remove(&self.id).is_none() {
-            return;
+        while let Ok(Ok(event)) = self.receiver.try_recv() {
+            if let Event::Request { id, .. } = event {
+                self.link.refuse(&id, ABANDONED);
+            }
+        }
+        let Some(pending) = self.link.pending.borrow_mut().remove(&self.id) else { return };
+        let mut cancelled = self.link.cancelled.borrow_mut();
+        cancelled.extend(pending.owner.map(|owner| (self.id, (owner, Instant::now()))));
+        if cancelled.len() > MOST_WAITING {
+            cancelled.pop_first();
         }
         // Over modern HTTP, to hang up is to cancel.
         self.post.iter().for_each(AbortHandle::abort);
         if self.link.about.get().is_some() && !(self.link.is_http() && self.link.is_modern()) {
             self.link.tell(rpc::cancellation(self.id));
         }
+    }
+}
+
+/// A server's request that a call has taken on. If the call ends first, the server is told so.
+pub struct Owed<'a>(pub &'a Link, pub Option<String>);
+
+impl Owed<'_> {
+    pub fn answer(mut self, outcome: &Outcome) {
+        self.1.take().into_iter().for_each(|id| self.0.tell(rpc::response(&id, outcome)));
+    }
+}
+
+impl Drop for Owed<'_> {
+    fn drop(&mut self) {
+        self.1.iter().for_each(|id| self.0.refuse(id, ABANDONED));
     }
 }

@@ -4,10 +4,11 @@ mod child;
 mod handshake;
 mod http;
 mod link;
+mod salvage;
 mod stream;
 
 pub use handshake::connect;
-pub use link::{Call, Event, Link, Listener};
+pub use link::{Event, Link, Listener, Owed};
 
 use crate::era::Terms;
 use crate::rpc::{self, json, Fault, Object};
@@ -22,16 +23,24 @@ const MOST_PAGES: usize = 10_000;
 /// The items under `key` on every page of a list, as JSON texts. None if the server does not know the method.
 pub async fn list(link: &Rc<Link>, method: &str, key: &str) -> Result<Vec<String>, String> {
     let (mut items, mut bytes, mut cursors, mut params) = (Vec::new(), 0, HashSet::new(), Object::default());
+    let is_undeclared =
+        |fault: &Fault| fault.source == rpc::Source::Answer && !link.has(method.split('/').next().unwrap_or_default());
     loop {
         let page = match link.ask(method, params.clone()).await {
-            Err(fault) if fault.code() == rpc::METHOD_NOT_FOUND && items.is_empty() => return Ok(items),
+            Err(fault) if items.is_empty() && (fault.code() == rpc::METHOD_NOT_FOUND || is_undeclared(&fault)) => {
+                return Ok(items)
+            }
             other => other.map_err(|fault: Fault| format!("{method} failed: {}", fault.message()))?,
         };
         bytes += page.len();
         limits::check("its list", bytes, limits::FILE_BYTES).map_err(|error| error.message)?;
         let page = Object::parse(&page).unwrap_or_default();
-        let listed =
-            page.get(key).and_then(rpc::items).ok_or_else(|| format!("its answer to {method} has no {key:?}"))?;
+        // Go writes an empty list as `null`.
+        let listed = page
+            .members()
+            .find(|(name, _)| *name == key)
+            .and_then(|(_, list)| rpc::items(if list == "null" { "[]" } else { list }));
+        let listed = listed.ok_or_else(|| format!("its answer to {method} has no {key:?}"))?;
         items.extend(listed.into_iter().map(str::to_owned));
         let Some(cursor) = page.text("nextCursor") else { return Ok(items) };
         params.set("cursor", json(&cursor));

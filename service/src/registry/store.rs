@@ -36,7 +36,13 @@ pub(super) struct About {
 
 pub(super) struct Store {
     folder: PathBuf,
-    _lock: File,
+    lock: File,
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        sys::unlock(&self.lock);
+    }
 }
 
 fn fault(doing: &str, path: &Path, error: &io::Error) -> Error {
@@ -66,7 +72,7 @@ impl Store {
             return Err(Error::failure(format!("another service is using {}", data_dir.display())));
         }
         sync(data_dir)?;
-        Ok(Self { folder, _lock: lock })
+        Ok(Self { folder, lock })
     }
 
     /// Hands each stored server to `take`. A damaged file is set aside; one of a newer format is an error, and stays.

@@ -38,11 +38,14 @@ pub(super) fn is_random(value: &[u8]) -> bool {
     let is_measure =
         value[run_length(value, |byte| byte.is_ascii_digit())..].iter().all(|b| b.is_ascii_lowercase() || *b == b'-')
             && value.contains(&b'-');
-    if value.len() < 6 || upper + lower == 0 || is_named || is_date || is_measure || b"/.~-$%".contains(&value[0]) {
-        return false;
-    } else if value
-        .windows(3)
-        .any(|three| three == b"://" || three[0].is_ascii_lowercase() && three[1] == b'=' && three[2].is_ascii_digit())
+    let is_syntax = |three: &[u8]| three == b"://" || matches!(three, [b'a'..=b'z', b'=', b'0'..=b'9']);
+    if value.len() < 6
+        || upper + lower == 0
+        || is_named
+        || is_date
+        || is_measure
+        || b"/.~-$%".contains(&value[0])
+        || value.windows(3).any(is_syntax)
         || !value.iter().all(u8::is_ascii_graphic)
     {
         return false;
