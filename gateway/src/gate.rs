@@ -1,14 +1,12 @@
 //! The service's gate, as the gateway uses it.
 //!
 //! The gateway is each server's provider, each client's agent, and a confirmer for clients that can ask their user. It
-//! takes an invocation as a permit and ends it at once, since results, progress and questions go by its own relay.
+//! takes a confirmed call's invocation as a permit and ends it at once, since results, progress and questions go by its own relay.
 
 use crate::places;
 use mcp_desc_core::guard::{Masker, Origin};
 use mcp_desc_core::{Error, Result};
-use mcp_desc_service::protocol::{
-    self, Accepted, Confirmation, Done, Event, Registered, Registration, Reply, Request, Verdict,
-};
+use mcp_desc_service::protocol::{self, Confirmation, Done, Event, Registered, Registration, Reply, Request, Verdict};
 use mcp_desc_service::socket::Listener;
 use mcp_desc_service::{lock, Caller, Config, EventSink, Role, Service, Session};
 use serde::de::DeserializeOwned;
@@ -166,9 +164,7 @@ impl Gate {
     /// Decides on a call and logs it. None if it may go out now.
     pub fn check(&self, agent: &Connection, tool: &str, arguments: &str) -> Result<Option<Held>> {
         let number = self.last_call.replace(self.last_call.get() + 1);
-        let call =
-            Request::Call { call: number, tool: tool.to_owned(), arguments: arguments.to_owned(), timeout_ms: None };
-        let accepted: Accepted = agent.ask(&call)?;
+        let accepted = lock(&agent.0).permit(number, tool, arguments)?;
         Ok(accepted.confirming.then(|| {
             let (report, stage) = watch::channel(Stage::Made);
             self.waiting.borrow_mut().insert(accepted.id, (number, report));

@@ -35,7 +35,7 @@ use tokio::signal::unix::{signal, SignalKind};
 
 /// Serves until the client leaves or a signal comes, then stops every server.
 pub fn serve(options: Options) -> Result<()> {
-    run(async {
+    run(async move {
         let http = options.http.clone();
         let hub = Hub::open(options)?;
         let front = async {
@@ -55,7 +55,8 @@ pub fn serve(options: Options) -> Result<()> {
 
 /// Starts or reaches each server, and gives all pages of its tools as one `tools/list` result.
 pub fn list_tools(servers: &[Server], timeout: Duration) -> Result<Vec<String>> {
-    run(async {
+    let servers = servers.to_vec();
+    run(async move {
         let list = |server: &Server| tokio::task::spawn_local(upstream::list_once(server.clone(), timeout));
         let tasks: Vec<_> = servers.iter().map(list).collect();
         let mut lists = Vec::new();
@@ -67,13 +68,16 @@ pub fn list_tools(servers: &[Server], timeout: Duration) -> Result<Vec<String>> 
     })
 }
 
-fn run<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+fn run<T: 'static>(work: impl Future<Output = Result<T>> + 'static) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| Error::failure(format!("cannot start: {error}")))?;
-    let outcome = tokio::task::LocalSet::new().block_on(&runtime, work);
+    let tasks = tokio::task::LocalSet::new();
+    // As a task it is polled only for its own events. The future that is blocked on is polled for every message.
+    let outcome = tasks.block_on(&runtime, tasks.spawn_local(work));
+    drop(tasks);
     // A read of a terminal cannot be interrupted.
     runtime.shutdown_timeout(Duration::from_millis(200));
-    outcome
+    outcome.unwrap_or_else(|panic| Err(Error::failure(panic.to_string())))
 }
 
 async fn stop_signal() -> Result<()> {

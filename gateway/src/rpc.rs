@@ -175,7 +175,9 @@ impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("{")?;
         for (at, (key, value)) in self.0.iter().enumerate() {
-            write!(f, "{}{}:{value}", if at > 0 { "," } else { "" }, json(key))?;
+            [if at > 0 { "," } else { "" }, &json(key), ":", value]
+                .into_iter()
+                .try_for_each(|part| f.write_str(part))?;
         }
         f.write_str("}")
     }

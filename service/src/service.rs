@@ -3,8 +3,8 @@
 use crate::audit::Entry;
 use crate::caller::{Caller, Role, Roles};
 use crate::config::Config;
-use crate::gate::{Gate, Peer};
-use crate::protocol::{self, Done, Reply, Request, Size, Status, Text, Welcome};
+use crate::gate::{Gate, Peer, Way};
+use crate::protocol::{self, Accepted, Done, Reply, Request, Size, Status, Text, Welcome};
 use crate::quota::{Lease, Meters, Quotas, Resource};
 use crate::transport::EventSink;
 use crate::{catch_panic, changes, queries};
@@ -141,6 +141,13 @@ impl Session {
         catch_panic(|| self.answer(protocol::decode(request)?)).unwrap_or_else(protocol::encode_error)
     }
 
+    /// For the gateway, which relays calls itself: a `call` request that invokes the provider only after a confirmation.
+    #[doc(hidden)]
+    pub fn permit(&self, call: u64, tool: &str, arguments: &str) -> Result<Accepted> {
+        self.peer.caller.require(&[Role::Agent])?;
+        catch_panic(|| self.service.0.gate.call(&self.peer, call, tool, arguments, Way::Own))
+    }
+
     fn greet(&mut self, version: u32, roles: Option<Roles>) -> Result<Vec<u8>> {
         if version == 0 || self.greeted {
             return Err(Error::invalid("hello is said once, with a protocol version from 1"));
@@ -204,7 +211,7 @@ impl Session {
                 Ok(done(()))
             }
             Request::Call { call, tool, arguments, timeout_ms } => {
-                gate.call(peer, call, &tool, &arguments, timeout_ms).map(reply)
+                gate.call(peer, call, &tool, &arguments, Way::Provider { timeout_ms }).map(reply)
             }
             Request::Cancel { call } => gate.cancel(peer, call).map(done),
             Request::Respond { invocation, result, error } => gate.respond(peer, &invocation, result, error).map(done),

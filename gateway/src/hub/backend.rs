@@ -150,6 +150,10 @@ impl Backend {
             State::Up(link) => !link.has_ended(),
             State::Down(_) => true,
         };
+        match &*self.state.borrow() {
+            State::Up(link) if !link.has_ended() => return Ok(link.clone()),
+            _ => {}
+        }
         match self.state.subscribe().wait_for(is_known).await.map(|state| state.clone()) {
             Ok(State::Up(link)) => Ok(link),
             Ok(State::Down(cause)) => {

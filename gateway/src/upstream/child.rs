@@ -106,9 +106,10 @@ impl Pipes {
                 child.exit().await;
                 tokio::time::sleep(PATIENCE / 5).await;
             };
+            let mut reader = tokio::task::spawn_local(read_messages(link.clone(), stdout));
             tokio::select! {
-                () = read_messages(&link, stdout) => {}
-                () = gone => {}
+                _ = &mut reader => {}
+                () = gone => reader.abort(),
             }
             child.input.take();
             let status =
@@ -121,7 +122,7 @@ impl Pipes {
     }
 }
 
-async fn read_messages(link: &Rc<Link>, stdout: ChildStdout) {
+async fn read_messages(link: Rc<Link>, stdout: ChildStdout) {
     let mut lines = Lines::new(stdout, MESSAGE_BYTES);
     while let Some(line) = lines.next().await {
         match line.text() {

@@ -211,7 +211,9 @@ impl Link {
                 let only =
                     || Some(self.pending.borrow()).filter(|all| all.len() == 1 && id == "null")?.keys().next().copied();
                 let target = stream.or_else(|| id.trim_matches('"').parse().ok()).or_else(only);
-                target.into_iter().for_each(|id| self.finish(id, outcome.clone()));
+                if let Some(id) = target {
+                    self.finish(id, outcome);
+                }
             }
             Ok(Message::Request { id, method, .. }) if method == "ping" => {
                 self.tell(rpc::response(&id, &Ok("{}".into())))

@@ -75,7 +75,7 @@ impl Gate {
         number: u64,
         tool: &str,
         arguments: &str,
-        timeout_ms: Option<u32>,
+        way: Way,
     ) -> Result<Accepted> {
         let state = self.registry.state();
         let id = format!("{:016x}-{:08x}", self.run, self.made.fetch_add(1, Ordering::Relaxed));
@@ -88,11 +88,9 @@ impl Gate {
             };
             logged = audit::clip(&masked).to_owned();
             let decision = decide(&self.registry, &state, &agent.caller, tool)?;
-            let timeout =
-                timeout_ms.filter(|&ms| ms > 0).map_or(self.call_timeout, |ms| Duration::from_millis(ms.into()));
             let question = decision.policy.requires_user_confirmation && !decision.approved;
             let question = question.then(|| self.question(&id, agent, &decision, &arguments, &text)).transpose()?;
-            self.start(Start { id: &id, agent, number, timeout, logged: &logged, arguments: text, question }, &decision)
+            self.start(Start { id: &id, agent, number, way, logged: &logged, arguments: text, question }, &decision)
         });
         if let Err(error) = &started {
             let caller = &agent.caller.identity;
@@ -131,7 +129,11 @@ impl Gate {
     }
 
     fn start(self: &Arc<Self>, start: Start<'_>, decision: &Decision<'_>) -> Result<Accepted> {
-        let Start { id, agent, number, timeout, logged, arguments, question } = start;
+        let Start { id, agent, number, way, logged, arguments, question } = start;
+        let timeout = match way {
+            Way::Provider { timeout_ms: Some(ms @ 1..) } => Duration::from_millis(ms.into()),
+            _ => self.call_timeout,
+        };
         let slot = agent.meter.take(Resource::Calls, 1)?;
         let mut board = lock(&self.board);
         if board.closed {
@@ -172,6 +174,9 @@ impl Gate {
                 } else {
                     // A full disk stops changes, but not harmless reads.
                     self.audit.note(call.entry(id, "read", ""));
+                }
+                if matches!(way, Way::Own) {
+                    return Ok(accepted);
                 }
                 self.invoke(&mut board, id, &mut call, &provider, arguments)?;
             }
@@ -263,12 +268,22 @@ impl Gate {
     }
 }
 
+/// How a call reaches its server.
+#[derive(Clone, Copy)]
+pub(crate) enum Way {
+    Provider {
+        timeout_ms: Option<u32>,
+    },
+    /// The caller takes it there itself, so one that needs no confirmation is over once it is logged.
+    Own,
+}
+
 /// A call that has been decided on.
 struct Start<'a> {
     id: &'a str,
     agent: &'a Peer,
     number: u64,
-    timeout: Duration,
+    way: Way,
     logged: &'a str,
     arguments: String,
     question: Option<Confirmation>,
