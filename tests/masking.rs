@@ -188,6 +188,21 @@ fn masking_twice_is_masking_once() {
     });
 }
 
+/// With a rule of the operator's, every line is read.
+#[test]
+fn passing_over_harmless_lines_changes_nothing() {
+    let thorough = Rules::parse(r#"{"version":1,"mask":{"keys":["never_written"]}}"#).unwrap();
+    let (rng, mut templates) = (&mut Rng::with_seed(1), Vec::from_iter(corpus::TEMPLATES.lines()));
+    templates.extend(["type Row = {⏎  name: string,⏎}", "{⏎", "[⏎true,«card»]", ""]);
+    for _ in 0..10 {
+        rng.shuffle(&mut templates);
+        let text = corpus::fill(rng, &templates.join("⏎")).0;
+        let (quick, slow) = (mask(&text), thorough.masker().mask(&text).unwrap());
+        quick.lines().zip(slow.lines()).for_each(|(quick, slow)| assert_eq!(quick, slow));
+        assert_eq!(quick.len(), slow.len());
+    }
+}
+
 #[test]
 fn recall_and_precision_reach_99_percent_on_the_generated_corpus() {
     let (tally, faults) = corpus::tally(corpus::TEMPLATES, 20, mask);
@@ -201,6 +216,10 @@ fn passwords_are_found_by_a_name_nearby_a_flag_or_the_line_before() {
         "I reset the password to {} today",
         "我把密码改成了{}你再试一下",
         "<password>{}</password>",
+        r#"smtp.login(user, "{}")"#,
+        r#"get(url, basic_auth=("monitor", "{}"))"#,
+        "echo '{}' | sudo -S reboot",
+        "create user app identified by '{}';",
         "mysql -u app -p{} shop",
         "curl -u admin:{} https://example.com",
         "- name: DB_PASSWORD\n  value: {}",

@@ -10,7 +10,7 @@ use std::hint::black_box;
 use std::process::ExitCode;
 
 /// Inputs that make each finder look far and find nothing, or find something at every turn: a start, and what repeats.
-const WORST: [(&str, &str); 22] = [
+const WORST: [(&str, &str); 26] = [
     ("", "1"),
     ("", "1 "),
     ("", "１"),
@@ -25,6 +25,10 @@ const WORST: [(&str, &str); 22] = [
     ("", "password: a "),
     ("", "cookie: a="),
     ("", "--a"),
+    ("", "sk"),
+    ("", "{\n"),
+    ("", "12 "),
+    ("", "login(a, \""),
     ("", "密码"),
     ("", "["),
     ("", "{\""),

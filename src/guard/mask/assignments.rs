@@ -41,13 +41,20 @@ pub(super) fn find(job: Job<'_>, line: &[u8], at: usize) -> Option<(Range<usize>
         }
         _ => return None,
     };
-    let is_in_url = key.start > 0 && matches!(line[key.start - 1], b'?' | b'&');
-    let key = &line[key];
-    match job.hides(key) {
-        Some(kind) => Some((value(line, value_start, link, key)?, kind)),
-        None => keys::may_be_secret(key, is_in_url)
-            .then(|| Some((value(line, value_start, Link::Weak, key)?, Kind::Secret)))?,
+    match job.hides(&line[key.clone()]) {
+        Some(kind) => Some((value(line, value_start, link, &line[key])?, kind)),
+        None => is_weak(line, &key).then(|| Some((value(line, value_start, Link::Weak, &line[key])?, Kind::Secret)))?,
     }
+}
+
+fn is_weak(line: &[u8], key: &Range<usize>) -> bool {
+    keys::may_be_secret(&line[key.clone()], matches!(line[..key.start], [.., b'?' | b'&']))
+}
+
+/// Whether the key that ends at `end` names a secret, at least if its value is random.
+pub(super) fn is_key(line: &[u8], end: usize) -> bool {
+    let key = key_ending(line, end);
+    keys::is_secret(&line[key.clone()]) || is_weak(line, &key)
 }
 
 /// Where the pairs of a `Cookie` header end, if the sign at `at` starts them.

@@ -1,6 +1,6 @@
-//! Passwords behind one-letter flags, which mean that only to certain programs.
+//! Passwords known by their place: behind a one-letter flag of certain programs, or after the user in a call.
 
-use super::values::{self, bare_length, is_random, is_stand_in, quoted_length};
+use super::values::{self, bare_length, ends_with, is_random, is_stand_in, quoted_length};
 use super::{run_length, run_start};
 use std::ops::Range;
 
@@ -17,6 +17,7 @@ const FLAGS: [(u8, &[&str]); 5] = [
 pub(super) fn find(line: &[u8], at: usize) -> Option<Range<usize>> {
     let (flag, end) = match line[at..] {
         [b'-', b'-', b'u', b's', b'e', b'r', b' ', ..] => (b'u', at + 6),
+        [b'-', b'S', ..] => return piped(line, at),
         [b'-', flag, _, ..] => (flag, at + 2),
         _ => return None,
     };
@@ -39,4 +40,27 @@ pub(super) fn find(line: &[u8], at: usize) -> Option<Range<usize>> {
         return None;
     }
     Some(start..start + quote.map_or_else(|| bare_length(rest), |(_, close)| quoted_length(rest, close.as_bytes())))
+}
+
+/// The password of `echo x | sudo -S`, whose last dash is at `at`.
+fn piped(line: &[u8], at: usize) -> Option<Range<usize>> {
+    let end = [" | sudo ", "|sudo "].iter().find_map(|pipe| line[..at].strip_suffix(pipe.as_bytes()))?.len();
+    let word = run_start(line, end, 64, |byte| byte.is_ascii_graphic());
+    let quoted = usize::from(matches!(line[word..end], [open @ (b'"' | b'\''), _, .., close] if open == close));
+    let span = word + quoted..end - quoted;
+    (line[..word].ends_with(b"echo ") && !span.is_empty() && !is_stand_in(&line[span.start..])).then_some(span)
+}
+
+/// The password of `login(user, "x")` or `auth=(user, "x")`, whose bracket is at `at`.
+pub(super) fn login(line: &[u8], at: usize) -> Option<Range<usize>> {
+    ["login", "auth", "auth="].iter().find(|name| ends_with(&line[..at], name) && line.get(at) == Some(&b'('))?;
+    let near = &line[..line.len().min(at + 160)];
+    let comma = at + run_length(&near[at..], |byte| byte != b',' && byte != b')');
+    let open = comma + near[comma..].strip_prefix(b",").map(|rest| 1 + usize::from(rest.starts_with(b" ")))?;
+    let (opening, closing) = values::quote(&near[open..])?;
+    let start = open + opening.len();
+    let end = start + quoted_length(&near[start..], closing.as_bytes());
+    let is_last = near.get(end + closing.len()) == Some(&b')');
+    let value = near.get(start..end).filter(|_| is_last && !is_stand_in(&near[start..]))?;
+    (is_random(value) || value.len() >= 8 && values::has_odd_capitals(value)).then_some(start..end)
 }

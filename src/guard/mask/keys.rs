@@ -3,7 +3,7 @@
 use super::values::{ends_with, is_any};
 use crate::guard::Category;
 
-const SECRET: [&str; 43] = [
+pub(super) const SECRET: [&str; 43] = [
     "password",
     "passwords",
     "passwd",
@@ -97,13 +97,18 @@ const PERSONAL: [&str; 19] = [
 ];
 const MONEY: [&str; 5] = ["cardnumber", "creditcard", "bankaccount", "iban", "卡号"];
 
-/// The end of a key, in lower case and without separators.
-struct Folded([u8; 32], usize);
+/// Names of a secret only if the value is long and random.
+pub(super) const WEAK: [&str; 10] =
+    ["auth", "_auth", "x-auth", "sk", "psk", "pass", "pw", "jsessionid", "phpsessid", "凭证"];
+pub(super) const WEAK_IN_URL: [&str; 5] = ["key", "sig", "ak", "signature", "x-amz-signature"];
+
+/// The end of a key, in lower case and without separators, as long as `cancellationtoken` needs.
+struct Folded([u8; 18], usize);
 
 impl Folded {
     fn new(key: &[u8]) -> Self {
-        let mut folded = Self([0; 32], 32);
-        for byte in key.iter().rev().take(64).filter(|byte| !b"_-. ".contains(byte)).take(32) {
+        let mut folded = Self([0; 18], 18);
+        for byte in key.iter().rev().take(64).filter(|byte| !matches!(byte, b'_' | b'-' | b'.' | b' ')).take(18) {
             folded.1 -= 1;
             folded.0[folded.1] = byte.to_ascii_lowercase();
         }
@@ -132,7 +137,7 @@ const fn ending(last_but_one: u8, last: u8) -> usize {
 }
 
 /// Most keys are turned away by their last two bytes.
-fn may_end_secret(key: &[u8]) -> bool {
+pub(super) fn may_end_secret(key: &[u8]) -> bool {
     static ENDINGS: [bool; 1024] = {
         let (mut endings, mut at) = ([false; 1024], 0);
         while at < SECRET.len() {
@@ -182,8 +187,8 @@ pub(super) fn may_be_secret(key: &[u8], is_in_url: bool) -> bool {
     let public =
         ["CACHE_KEY", "PUBLIC_KEY", "PUBLISHABLE_KEY", "PARTITION_KEY", "IDEMPOTENCY_KEY", "OBJECT_KEY", "SITE_KEY"];
     key.ends_with(b"_KEY") && !public.iter().any(|name| ends_with(key, name))
-        || is_any(key, &["auth", "_auth", "x-auth", "sk", "psk", "pass", "pw", "jsessionid", "phpsessid", "凭证"])
-        || is_in_url && is_any(key, &["key", "sig", "ak", "signature", "x-amz-signature"])
+        || is_any(key, &WEAK)
+        || is_in_url && is_any(key, &WEAK_IN_URL)
 }
 
 /// What kind of private value a key names.

@@ -11,6 +11,7 @@ mod keys;
 mod nearby;
 mod numbers;
 mod plain;
+mod sieve;
 mod structured;
 mod tokens;
 mod values;
@@ -24,6 +25,8 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use std::ops::Range;
 
 const MARK: &[u8] = b"[MASKED:";
+/// About so much is sieved at once, which then stays in the cache.
+const SIEVED_BYTES: usize = 16 << 10;
 
 /// How much to hide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,24 +132,25 @@ impl Masker {
 impl Stream<'_> {
     /// Takes the next piece, and appends to `out` the lines that it completes.
     pub fn push(&mut self, piece: &[u8], out: &mut Vec<u8>) -> Result<()> {
-        for line in lines(piece) {
-            limits::check("a line to mask", self.unfinished.len() + line.len(), limits::MESSAGE_BYTES)?;
-            if self.unfinished.is_empty() && line.ends_with(b"\n") {
-                self.job.write_line(line, &mut self.state, out);
-                continue;
-            }
-            self.unfinished.extend_from_slice(line);
-            if line.ends_with(b"\n") {
-                self.job.write_line(&self.unfinished, &mut self.state, out);
+        for mut part in piece.chunks(limits::MESSAGE_BYTES) {
+            let first = lines(part).next().unwrap_or_default();
+            limits::check("a line to mask", self.unfinished.len() + first.len(), limits::MESSAGE_BYTES)?;
+            if !self.unfinished.is_empty() && first.ends_with(b"\n") {
+                self.unfinished.extend_from_slice(first);
+                self.job.write(&self.unfinished, &mut self.state, out);
                 self.unfinished.clear();
+                part = &part[first.len()..];
             }
+            let (whole, begun) = part.split_at(memchr::memrchr(b'\n', part).map_or(0, |end| end + 1));
+            self.job.write(whole, &mut self.state, out);
+            self.unfinished.extend_from_slice(begun);
         }
         Ok(())
     }
 
     /// Appends the last line, if it had no line end.
     pub fn finish(mut self, out: &mut Vec<u8>) {
-        self.job.write_line(&self.unfinished, &mut self.state, out);
+        self.job.write(&self.unfinished, &mut self.state, out);
     }
 }
 
@@ -154,8 +158,35 @@ impl Job<'_> {
     fn run(self, text: &str) -> Result<String> {
         limits::check("the text to mask", text.len(), limits::MESSAGE_BYTES)?;
         let (mut state, mut out) = (State::default(), Vec::with_capacity(text.len() + 32));
-        lines(text.as_bytes()).for_each(|line| self.write_line(line, &mut state, &mut out));
+        self.write(text.as_bytes(), &mut state, &mut out);
         String::from_utf8(out).map_err(|_| Error::failure("masking cut a character in two"))
+    }
+
+    fn write(self, mut text: &[u8], state: &mut State, out: &mut Vec<u8>) {
+        while !text.is_empty() {
+            let least = text.len().min(SIEVED_BYTES);
+            let (part, rest) = text.split_at(least + lines(&text[least..]).next().map_or(0, <[u8]>::len));
+            self.write_sieved(part, state, out);
+            text = rest;
+        }
+    }
+
+    fn write_sieved(self, text: &[u8], state: &mut State, out: &mut Vec<u8>) {
+        let Some(suspects) = sieve::suspects(self, text) else {
+            return lines(text).for_each(|line| self.write_line(line, state, out));
+        };
+        let (mut suspects, mut at) = (suspects.into_iter(), 0);
+        loop {
+            if !(state.json.is_open() || state.in_private_key || state.awaits_value) {
+                let line_start = |place| memchr::memrchr(b'\n', &text[at..place]).map_or(at, |end| at + end + 1);
+                let start = suspects.find(|&place| place >= at).map_or(text.len(), line_start);
+                out.extend_from_slice(&text[at..start]);
+                at = start;
+            }
+            let Some(line) = lines(&text[at..]).next() else { return };
+            self.write_line(line, state, out);
+            at += line.len();
+        }
     }
 
     /// A mark changes what its neighbours border on, so a changed line is read again until nothing more is found.

@@ -12,7 +12,7 @@ const REACH: usize = 64;
 /// Words that lead to the value, and leave it as near as it was.
 const LINKS: [&str; 14] =
     ["is", "was", "to", "be", "as", "now", "been", "has", "set", "reset", "changed", "value", "str", "string"];
-const HAN_LINKS: [&str; 6] = ["是", "为", "成", "了", "：", "用"];
+const HAN_LINKS: [&str; 8] = ["是", "为", "為", "成", "了", "：", "用", "填"];
 /// Words after which a value is about the secret, and not the secret.
 const BLOCKERS: [&str; 22] = [
     "hash",
@@ -43,21 +43,32 @@ const HAN_BLOCKERS: [&str; 14] =
 
 /// The value of the secret whose name holds `at`, if it is one and has one. Also gives where the name ends.
 pub(super) fn find(line: &[u8], at: usize, state: &mut State) -> (Option<Range<usize>>, usize) {
-    let is_han = !line[at].is_ascii();
-    let end = at + if is_han { 3 } else { run_length(&line[at..line.len().min(at + 32)], tokens::is_token_byte) };
-    let start = match is_han {
-        true => at.saturating_sub(6),
-        false => run_start(line, end, 32, |byte| tokens::is_token_byte(byte) || byte == b' '),
-    };
+    let Range { start, end } = name_around(line, at);
     let name = &line[start..end];
     if !keys::is_secret(name) {
-        return (None, end);
+        // 凭证 is also a voucher, whose number is shorter.
+        let found = name.ends_with("凭证".as_bytes()).then(|| after(line, end, false)).flatten();
+        return (found.filter(|span| span.len() >= 24), end);
     }
     let found = element(line, end).or_else(|| after(line, end, keys::is_password(name)));
     // `password:` and `name: DB_PASSWORD` may have their value on the next line.
     let is_last = line.len() - end <= 4 && line[end..].iter().all(|byte| b":|>-\"' \xEF\xBC\x9A".contains(byte));
     state.awaits_value |= is_last || &line[end..] == b"</key>";
     (found, end)
+}
+
+/// Whether the name that holds `at` is a secret's.
+pub(super) fn is_named(text: &[u8], at: usize) -> bool {
+    keys::is_secret(&text[name_around(text, at)])
+}
+
+fn name_around(line: &[u8], at: usize) -> Range<usize> {
+    if !line[at].is_ascii() {
+        return at.saturating_sub(6)..at + 3;
+    }
+    let end = at + run_length(&line[at..line.len().min(at + 32)], tokens::is_token_byte);
+    let most = if keys::may_end_secret(&line[..end]) { 24 } else { 0 };
+    run_start(line, end, most, |byte| tokens::is_token_byte(byte) || byte == b' ')..end
 }
 
 /// The value on a line of its own, or after `value:`.

@@ -50,7 +50,10 @@ pub(super) fn scan(
                 }
             }
             b'-' => found = commands::find(line, at),
-            byte @ (b'p' | b'P' | b'e' | b'E' | b'o' | b'O' | b'k' | b'K' | b'B' | 0xE4..=0xE9) if at >= name_end => {
+            b'(' => found = commands::login(line, at),
+            byte @ (b'p' | b'P' | b'e' | b'E' | b'o' | b'O' | b'k' | b'K' | b'b' | b'B' | 0xE4..=0xE9)
+                if at >= name_end =>
+            {
                 (found, name_end) = nearby::find(line, at, state);
                 // A key with a sign is left to the finder of assignments, and what that passes over is looked at here.
                 found = found.filter(|span| !(byte.is_ascii() && is_assigned(job, line, name_end, span)));

@@ -7,6 +7,8 @@ use std::ops::Range;
 /// Strings inside strings double their backslashes, so real text never nests deeper.
 const MOST_ENCLOSING_STRINGS: u8 = 6;
 
+const WORDS: [&[u8]; 3] = [b"true", b"false", b"null"];
+
 /// Where the reader stands in a JSON value.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Nesting {
@@ -99,6 +101,16 @@ pub(super) fn opens(job: Job<'_>, text: &[u8]) -> bool {
     fits && job.depth <= MOST_ENCLOSING_STRINGS
 }
 
+/// The same in a text of many lines, unless the next line ends it at once, as in a TypeScript type.
+pub(super) fn may_open(job: Job<'_>, text: &[u8]) -> bool {
+    let at = skip_space(text, 1);
+    if text.get(at) != Some(&b'\n') {
+        return opens(job, text);
+    }
+    let next = &text[skip_space(text, at + 1)..];
+    !next.first().is_some_and(u8::is_ascii_alphabetic) || WORDS.iter().any(|word| next.starts_with(word))
+}
+
 /// Follows JSON from `at`. Returns where plain text resumes, and where JSON may next start.
 pub(super) fn follow(
     job: Job<'_>,
@@ -127,10 +139,7 @@ pub(super) fn follow(
             }
             b'"' => string_end(line, at),
             b'-' | b'0'..=b'9' => Some(at + run_length(&line[at..], |b| b.is_ascii_digit() || b"+-.eE".contains(&b))),
-            _ => [&b"true"[..], b"false", b"null"]
-                .iter()
-                .find(|word| line[at..].starts_with(word))
-                .map(|word| at + word.len()),
+            _ => WORDS.iter().find(|word| line[at..].starts_with(word)).map(|word| at + word.len()),
         };
         let is_scalar = !b"{[}]".contains(&byte);
         let follower = end.and_then(|end| line.get(skip_space(line, end)));

@@ -73,6 +73,11 @@ pub(super) fn is_token_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
 }
 
+/// A piece of each prefix that starts with three bytes which are rare in prose: up to its first sign, if it has one.
+pub(super) fn traces() -> impl Iterator<Item = &'static str> {
+    VENDORS.iter().map(|(prefix, ..)| &prefix[prefix.find(['_', '-', '.']).map_or(0, |sign| sign.saturating_sub(2))..])
+}
+
 /// Looks at the word around `at`. Returns the credential that it holds, if any, and where the word ends.
 pub(super) fn vendor_token(line: &[u8], at: usize, floor: usize) -> (Option<Range<usize>>, usize) {
     let start = run_start(line, at, at - floor, is_token_byte);
@@ -95,6 +100,9 @@ fn known_token(line: &[u8], start: usize, word_end: usize) -> Option<Range<usize
     text.iter().take(7).find(|byte| !byte.is_ascii_lowercase())?;
     let &(prefix, least, body) =
         VENDORS.iter().find(|v| v.0.as_bytes().first() == text.first() && text.starts_with(v.0.as_bytes()))?;
+    if body != Dotted && text[..5.min(word_end - start)].contains(&b'.') {
+        return None;
+    }
     let (mut end, mut parts) = (word_end, 1);
     while body == Dotted
         && parts < 5

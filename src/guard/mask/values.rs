@@ -94,6 +94,9 @@ pub(super) fn is_stand_in(text: &[u8]) -> bool {
         "your-",
         "your ",
         "你的",
+        "在此",
+        "请填",
+        "请输入",
     ];
     mark_length(text).is_some() || is_variable || leads.iter().any(|lead| starts_with(text, lead))
 }
@@ -106,7 +109,7 @@ pub(super) fn is_whole_stand_in(value: &[u8]) -> bool {
     let is_named = (starts_with(value, "your") || value.starts_with(b"$")) && is_stand_in(value);
     let is_label = value == b"Password"
         || value.ends_with(b" password?")
-        || is_any(value, &["value", "bearer token", "redacted", "[redacted]", "[filtered]"]);
+        || is_any(value, &["value", "bearer token", "redacted", "[redacted]", "[filtered]", "未设置"]);
     mark_length(value) == Some(value.len())
         || is_blank
         || is_label

@@ -8,20 +8,23 @@ fn wakes(a: u8, b: u8, c: u8) -> bool {
     // With this bit set, a capital is its small letter, `[` is `{`, and `_` is 0x7F.
     let (small_a, small_b, small_c) = (a | 0x20, b | 0x20, c | 0x20);
     let is = |[x, y, z]: [u8; 3]| (small_a == x) & (small_b == y) & (small_c == z);
-    let signs = is_digit(a) | (a == b':') | (a == b'=') | (a == b'@') | (a == b'-') | (a == b'_') | (small_a == b'{');
-    let names = is(*b"pas") | is(*b"pwd") | is(*b"ecr") | is(*b"oke") | is(*b"key") | (a == b'B') & (b == b'Y');
+    let signs = is_digit(a) | (a == b':') | (a == b'=') | (a == b'@') | (a == b'-') | (a == b'_');
+    let brackets = (a == b'(') | (small_a == b'{');
+    let names =
+        is(*b"pas") | is(*b"ecr") | is(*b"oke") | is(*b"key") | is(*b"by ") | (small_a == b'p') & (small_b == b'w');
     // `Bearer `, a JWT, and the prefixes that have no sign: AKIA, ASIA, AIza, ALTAK, LTAI.
     let shapes =
         is(*b"rer") | is(*b"eyj") | ((a == b'A') | (a == b'L')) & (b.wrapping_sub(b'I') <= b'T' - b'I') & (c != b' ');
-    signs | names | shapes
+    signs | brackets | names | shapes
 }
 
-/// The same for full-width digits and signs, and the last characters of 密码, 密碼, 口令, 密钥, 金鑰 and 令牌.
+/// The same for full-width digits and signs, and the last characters of 密码, 密碼, 口令, 密钥, 金鑰, 令牌 and 凭证.
 #[inline(always)]
 fn wakes_wide(a: u8, b: u8, c: u8) -> bool {
     (a == 0xEF) & (b == 0xBC) & (c >= 0x90)
         | (a == 0xE7) & ((b == 0xA0) | (b == 0xA2) | (b == 0x89))
         | (a == 0xE4) & (b == 0xBB) & (c == 0xA4)
+        | (a == 0xE8) & (b == 0xAF) & (c == 0x81)
         | (a == 0xE9) & ((b == 0x91) | (b == 0x92))
 }
 
