@@ -154,6 +154,18 @@ fn no_planted_secret_survives_wherever_the_stream_is_cut() {
 }
 
 #[test]
+fn a_stream_may_end_inside_a_character() {
+    let text = "密码 凭证 密钥：令牌 １３".as_bytes();
+    for end in 0..text.len() {
+        let (masker, mut out) = (Masker::default(), Vec::new());
+        let mut stream = masker.stream();
+        stream.push(&text[..end], &mut out).unwrap();
+        stream.finish(&mut out);
+        assert_eq!(out, text[..end]);
+    }
+}
+
+#[test]
 fn masking_twice_is_masking_once() {
     let scraps = [
         "password",
@@ -207,6 +219,23 @@ fn passing_over_harmless_lines_changes_nothing() {
 fn recall_and_precision_reach_99_percent_on_the_generated_corpus() {
     let (tally, faults) = corpus::tally(corpus::TEMPLATES, 20, mask);
     assert!(tally.recall() >= 0.99 && tally.precision() >= 0.99, "{tally:?}\n{}", faults.join("\n"));
+}
+
+#[test]
+fn a_random_word_is_hidden_where_a_secret_is_spoken_of() {
+    let word = ["k7Qz", "R2mX", "9pLw", "T4bN", "h8Vc", "J3sD"].concat();
+    for frame in
+        ["Use `{}` as the API token.", "数据库密码是多少？\n用户：{}", "| user | password |\n|---|---|\n| bob | {} |"]
+    {
+        assert_eq!(mask(&frame.replace("{}", &word)), frame.replace("{}", "[MASKED:secret]"));
+    }
+    for frame in
+        ["Use `{}` as the label.", "bad token; request id: {}", "token docs: https://a.example/{}", "token\nok\n{}"]
+    {
+        assert_eq!(mask(&frame.replace("{}", &word)), frame.replace("{}", &word));
+    }
+    let names = "Change the password, then see PBKDF2WithHmacSHA256, getUserById and OAuth2Token on an iPhone15Pro.";
+    assert_eq!(mask(names), names);
 }
 
 #[test]

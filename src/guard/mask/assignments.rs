@@ -19,9 +19,22 @@ const SCHEMES: [&str; 6] = ["bearer ", "basic ", "token ", "digest ", "bot ", "a
 const NOT_VALUES: [&str; 13] =
     ["none", "null", "nil", "true", "false", "undefined", "str", "&str", "int", "any", "await", "new", "same-origin"];
 /// Words that are no value after a colon, and a poor one after an equals sign.
-const KINDS: [&str; 14] = [
-    "string", "bool", "boolean", "required", "optional", "password", "token", "secret", "redacted", "include", "omit",
-    "expired", "read", "write",
+const KINDS: [&str; 15] = [
+    "string",
+    "bool",
+    "boolean",
+    "required",
+    "optional",
+    "password",
+    "token",
+    "secret",
+    "redacted",
+    "include",
+    "omit",
+    "expired",
+    "unchanged",
+    "read",
+    "write",
 ];
 
 pub(super) fn find(job: Job<'_>, line: &[u8], at: usize) -> Option<(Range<usize>, Kind)> {

@@ -51,11 +51,17 @@ fn piped(line: &[u8], at: usize) -> Option<Range<usize>> {
     (line[..word].ends_with(b"echo ") && !span.is_empty() && !is_stand_in(&line[span.start..])).then_some(span)
 }
 
-/// The password of `login(user, "x")` or `auth=(user, "x")`, whose bracket is at `at`.
+/// The password of `login(user, "x")`, `getConnection(url, user, "x")` or `auth=(user, "x")`, whose bracket is at `at`.
 pub(super) fn login(line: &[u8], at: usize) -> Option<Range<usize>> {
-    ["login", "auth", "auth="].iter().find(|name| ends_with(&line[..at], name) && line.get(at) == Some(&b'('))?;
+    ["login", "auth", "auth=", "getconnection"]
+        .iter()
+        .find(|name| ends_with(&line[..at], name) && line.get(at) == Some(&b'('))?;
     let near = &line[..line.len().min(at + 160)];
-    let comma = at + run_length(&near[at..], |byte| byte != b',' && byte != b')');
+    let next_comma = |from: usize| from + run_length(&near[from..], |byte| byte != b',' && byte != b')');
+    let mut comma = next_comma(at);
+    if ends_with(&line[..at], "getconnection") && near.get(comma) == Some(&b',') {
+        comma = next_comma(comma + 1);
+    }
     let open = comma + near[comma..].strip_prefix(b",").map(|rest| 1 + usize::from(rest.starts_with(b" ")))?;
     let (opening, closing) = values::quote(&near[open..])?;
     let start = open + opening.len();

@@ -3,7 +3,7 @@
 use super::values::{ends_with, is_any};
 use crate::guard::Category;
 
-pub(super) const SECRET: [&str; 43] = [
+pub(super) const SECRET: [&str; 49] = [
     "password",
     "passwords",
     "passwd",
@@ -20,6 +20,12 @@ pub(super) const SECRET: [&str; 43] = [
     "accountkey",
     "signingkey",
     "encryptionkey",
+    "encryptkey",
+    "signkey",
+    "aeskey",
+    "apiv3key",
+    "mchkey",
+    "masterauth",
     "masterkey",
     "authkey",
     "licensekey",
@@ -49,7 +55,7 @@ pub(super) const SECRET: [&str; 43] = [
     "令牌",
 ];
 /// Tokens that are positions, coins or units of text.
-const HARMLESS: [&str; 23] = [
+const HARMLESS: [&str; 26] = [
     "skip",
     "page",
     "next",
@@ -73,6 +79,9 @@ const HARMLESS: [&str; 23] = [
     "sell",
     "buy",
     "native",
+    "jsonweb",
+    "输入",
+    "输出",
 ];
 const PERSONAL: [&str; 19] = [
     "email",
@@ -177,7 +186,7 @@ fn is_short_for_password(key: &[u8]) -> bool {
 
 /// Whether a secret key names one that people choose, and so may be short.
 pub(super) fn is_password(key: &[u8]) -> bool {
-    ["password", "passwd", "pwd", "passphrase", "passcode", "pass", "by", "密码", "密碼", "口令"]
+    ["password", "passwd", "pwd", "passphrase", "passcode", "pass", "by", "masterauth", "密码", "密碼", "口令"]
         .iter()
         .any(|name| ends_with(key, name))
 }

@@ -7,7 +7,9 @@
 mod assignments;
 mod commands;
 mod contacts;
+mod edits;
 mod keys;
+mod mentions;
 mod nearby;
 mod numbers;
 mod plain;
@@ -22,9 +24,8 @@ pub(super) use keys::category_of_key;
 use super::Policy;
 use crate::{limits, Error, Result};
 use aho_corasick::{AhoCorasick, MatchKind};
-use std::ops::Range;
+use edits::{add, apply, mark_length, merge, Edit, Kind, MARK};
 
-const MARK: &[u8] = b"[MASKED:";
 /// About so much is sieved at once, which then stays in the cache.
 const SIEVED_BYTES: usize = 16 << 10;
 
@@ -47,24 +48,6 @@ pub struct Masker {
     finder: Option<AhoCorasick>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Secret,
-    Email,
-    Phone,
-    Id,
-    Card,
-    Private,
-}
-
-/// A span to replace. `quotes` is 0 for none, 1 for `"`, and one more for each JSON string around it.
-#[derive(Clone, Debug)]
-struct Edit {
-    span: Range<usize>,
-    kind: Kind,
-    quotes: u8,
-}
-
 /// What one line leaves for the next.
 #[derive(Clone, Debug, Default)]
 struct State {
@@ -72,6 +55,8 @@ struct State {
     in_private_key: bool,
     /// The last line that was not blank ended with a secret's name.
     awaits_value: bool,
+    /// A secret was spoken of, and no value has followed.
+    mention: Option<mentions::Mention>,
 }
 
 /// One run of masking.
@@ -89,6 +74,12 @@ pub struct Stream<'a> {
     job: Job<'a>,
     state: State,
     unfinished: Vec<u8>,
+}
+
+impl State {
+    fn is_idle(&self) -> bool {
+        !self.json.is_open() && !self.in_private_key && !self.awaits_value && self.mention.is_none()
+    }
 }
 
 impl Masker {
@@ -177,7 +168,7 @@ impl Job<'_> {
         };
         let (mut suspects, mut at) = (suspects.into_iter(), 0);
         loop {
-            if !(state.json.is_open() || state.in_private_key || state.awaits_value) {
+            if state.is_idle() {
                 let line_start = |place| memchr::memrchr(b'\n', &text[at..place]).map_or(at, |end| at + end + 1);
                 let start = suspects.find(|&place| place >= at).map_or(text.len(), line_start);
                 out.extend_from_slice(&text[at..start]);
@@ -213,7 +204,9 @@ impl Job<'_> {
     fn find(self, line: &[u8], state: &mut State, edits: &mut Vec<Edit>) {
         let content = line.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
         let line = &line[..content];
-        let mut at = 0;
+        let (mut at, first_edit) = (0, edits.len());
+        let earlier = if mentions::is_gap(line) { None } else { state.mention.take() };
+        let mut is_plain = true;
         if state.in_private_key {
             at = tokens::private_key_body(line, 0, state, edits);
         }
@@ -226,10 +219,19 @@ impl Job<'_> {
         while at < line.len() {
             let mut resume = at;
             if state.json.is_open() {
+                let (from, known) = (at, edits.len());
                 (at, resume) = structured::follow(self, line, at, &mut state.json, edits);
+                is_plain &= edits.len() == known && !line[from..at].contains(&b'"');
             }
             at = plain::scan(self, line, at, resume, state, edits);
         }
+        // Whoever confirms a call must see all that may not be a secret.
+        let Some(mention) = state.mention.max(earlier).filter(|_| self.scope == Scope::All) else { return };
+        let has_value = edits[first_edit..].iter().any(|edit| edit.kind == Kind::Secret)
+            || memchr::memchr_iter(b'[', line).any(|at| line[at..].starts_with(b"[MASKED:secret]"));
+        let values = if has_value || !is_plain { Vec::new() } else { mentions::values(line, mention) };
+        state.mention = state.mention.filter(|_| !has_value && values.is_empty());
+        merge(edits, first_edit, values.into_iter().map(|span| (span, Kind::Secret)).collect());
     }
 
     /// How to hide the value of a key, if it is to be hidden.
@@ -250,50 +252,6 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         rest = after;
         (!line.is_empty()).then_some(line)
     })
-}
-
-/// Adds an edit, which absorbs any earlier one that it overlaps.
-fn add(edits: &mut Vec<Edit>, mut span: Range<usize>, kind: Kind) {
-    while let Some(last) = edits.last().filter(|last| last.span.end > span.start) {
-        span = last.span.start.min(span.start)..last.span.end.max(span.end);
-        edits.pop();
-    }
-    edits.push(Edit { span, kind, quotes: 0 });
-}
-
-/// The length of the mark that `text` starts with.
-fn mark_length(text: &[u8]) -> Option<usize> {
-    let label = text.strip_prefix(MARK)?;
-    let end = label.iter().take(9).position(|&byte| byte == b']')?;
-    let is_label = [&b"secret"[..], b"email", b"phone", b"id", b"card", b"private"].contains(&&label[..end]);
-    is_label.then_some(MARK.len() + end + 1)
-}
-
-fn apply(line: &[u8], edits: &[Edit], out: &mut Vec<u8>) {
-    let mut copied = 0;
-    for edit in edits {
-        let label: &[u8] = match edit.kind {
-            Kind::Secret => b"secret]",
-            Kind::Email => b"email]",
-            Kind::Phone => b"phone]",
-            Kind::Id => b"id]",
-            Kind::Card => b"card]",
-            Kind::Private => b"private]",
-        };
-        let quote = |out: &mut Vec<u8>| {
-            if edit.quotes > 0 {
-                out.resize(out.len() + (1 << (edit.quotes - 1)) - 1, b'\\');
-                out.push(b'"');
-            }
-        };
-        out.extend_from_slice(&line[copied..edit.span.start]);
-        quote(out);
-        out.extend_from_slice(MARK);
-        out.extend_from_slice(label);
-        quote(out);
-        copied = edit.span.end;
-    }
-    out.extend_from_slice(&line[copied..]);
 }
 
 /// The length of the run of bytes at the start of `text` that pass a test.

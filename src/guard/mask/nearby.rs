@@ -3,6 +3,7 @@
 //! `with password 'x'`, `the token for staging is x`, `密码改成了x`, `<password>x</password>`, `setPassword("x")`. The
 //! syntax proves little here, so the value itself must look random, and more so the further off it stands.
 
+use super::mentions::Mention;
 use super::values::{self, bare_length, is_any, is_random, is_stand_in};
 use super::{keys, mark_length, run_length, run_start, tokens, State};
 use std::ops::Range;
@@ -46,10 +47,10 @@ pub(super) fn find(line: &[u8], at: usize, state: &mut State) -> (Option<Range<u
     let Range { start, end } = name_around(line, at);
     let name = &line[start..end];
     if !keys::is_secret(name) {
-        // 凭证 is also a voucher, whose number is shorter.
-        let found = name.ends_with("凭证".as_bytes()).then(|| after(line, end, false)).flatten();
-        return (found.filter(|span| span.len() >= 24), end);
+        state.mention = state.mention.max(loose_mention(line, end));
+        return (None, end);
     }
+    state.mention = state.mention.max(Some(if keys::is_password(name) { Mention::Password } else { Mention::Token }));
     let found = element(line, end).or_else(|| after(line, end, keys::is_password(name)));
     // `password:` and `name: DB_PASSWORD` may have their value on the next line.
     let is_last = line.len() - end <= 4 && line[end..].iter().all(|byte| b":|>-\"' \xEF\xBC\x9A".contains(byte));
@@ -59,12 +60,22 @@ pub(super) fn find(line: &[u8], at: usize, state: &mut State) -> (Option<Range<u
 
 /// Whether the name that holds `at` is a secret's.
 pub(super) fn is_named(text: &[u8], at: usize) -> bool {
-    keys::is_secret(&text[name_around(text, at)])
+    let name = name_around(text, at);
+    loose_mention(text, name.end).is_some() || keys::is_secret(&text[name])
+}
+
+/// What people call a secret, and is too common a word to be trusted as its name: `pw`, 凭证, and `key` amid Chinese.
+fn loose_mention(line: &[u8], end: usize) -> Option<Mention> {
+    match line[..end] {
+        [b'p', b'w'] | [.., b' ' | b'\n' | 0x80..=0xFF, b'p', b'w'] => Some(Mention::Password),
+        [.., 0x80..=0xFF, b'k' | b'K', b'e', b'y'] => Some(Mention::Token),
+        _ => line[..end].ends_with("凭证".as_bytes()).then_some(Mention::Token),
+    }
 }
 
 fn name_around(line: &[u8], at: usize) -> Range<usize> {
     if !line[at].is_ascii() {
-        return at.saturating_sub(6)..at + 3;
+        return at.saturating_sub(6)..line.len().min(at + 3);
     }
     let end = at + run_length(&line[at..line.len().min(at + 32)], tokens::is_token_byte);
     let most = if keys::may_end_secret(&line[..end]) { 24 } else { 0 };

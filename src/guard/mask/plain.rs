@@ -1,7 +1,9 @@
 //! Text that is not JSON: at each place that wakes a finder, which finder that is.
 
 use super::wakers::Wakers;
-use super::{add, assignments, commands, contacts, mark_length, nearby, numbers, run_length, structured, tokens};
+use super::{
+    add, assignments, commands, contacts, mark_length, merge, nearby, numbers, run_length, structured, tokens,
+};
 use super::{Edit, Job, Kind, Scope, State};
 use std::ops::Range;
 
@@ -51,7 +53,7 @@ pub(super) fn scan(
             }
             b'-' => found = commands::find(line, at),
             b'(' => found = commands::login(line, at),
-            byte @ (b'p' | b'P' | b'e' | b'E' | b'o' | b'O' | b'k' | b'K' | b'b' | b'B' | 0xE4..=0xE9)
+            byte @ (b'p' | b'P' | b'e' | b'E' | b'o' | b'O' | b'k' | b'K' | b'b' | b'B' | b'u' | 0xE4..=0xE9)
                 if at >= name_end =>
             {
                 (found, name_end) = nearby::find(line, at, state);
@@ -98,7 +100,7 @@ fn find_at(job: Job<'_>, line: &[u8], at: usize) -> Option<(Range<usize>, Kind)>
 /// Merges the operator's words and prefixed tokens within `range` into the edits from `first_edit` on.
 fn add_operators(job: Job<'_>, line: &[u8], range: Range<usize>, first_edit: usize, edits: &mut Vec<Edit>) {
     let Some(finder) = &job.masker.finder else { return };
-    let mut all: Vec<_> = edits.drain(first_edit..).map(|edit| (edit.span, edit.kind)).collect();
+    let mut all = Vec::new();
     let mut at = range.start;
     while let Some(found) = finder.find(aho_corasick::Input::new(line).range(at..range.end)) {
         at = found.end();
@@ -114,6 +116,5 @@ fn add_operators(job: Job<'_>, line: &[u8], range: Range<usize>, first_edit: usi
             all.extend((at > found.end()).then(|| (found.start()..at, Kind::Secret)));
         }
     }
-    all.sort_by_key(|(span, _)| span.start);
-    all.into_iter().for_each(|(span, kind)| add(edits, span, kind));
+    merge(edits, first_edit, all);
 }

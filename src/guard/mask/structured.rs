@@ -1,7 +1,7 @@
 //! JSON, followed token by token. At the first thing that is not JSON, the text is plain again.
 
 use super::values::{is_any, is_whole_stand_in};
-use super::{lines, mark_length, numbers, run_length, Edit, Job, Kind, Scope, State};
+use super::{lines, mark_length, numbers, run_length, run_start, Edit, Job, Kind, Scope, State};
 use std::ops::Range;
 
 /// Strings inside strings double their backslashes, so real text never nests deeper.
@@ -42,8 +42,8 @@ impl Key {
         match key {
             b"properties" => Self::Properties,
             b"type" | b"anyOf" | b"oneOf" | b"title" | b"description" | b"default" | b"$ref" => Self::SchemaKeyword,
-            _ if is_any(key, &["name", "key"]) => Self::Name,
-            _ if is_any(key, &["value"]) => Self::Value,
+            _ if is_any(key, &["name", "key", "selector", "field", "label", "名称", "字段"]) => Self::Name,
+            _ if is_any(key, &["value", "text", "值"]) => Self::Value,
             _ => Self::Other,
         }
     }
@@ -157,7 +157,8 @@ pub(super) fn follow(
             json.read_key(key, hides, &line[end..]);
         } else if is_scalar {
             if json.last_key == Key::Name && byte == b'"' {
-                json.named = job.hides(&line[at + 1..end - 1]);
+                let name_end = run_start(line, end - 1, end - at - 2, |byte| b"]'\"\\".contains(&byte));
+                json.named = job.hides(&line[at + 1..name_end]);
             }
             scalar(job, line, at..end, json.take_hidden(), edits);
         }

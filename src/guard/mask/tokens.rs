@@ -90,7 +90,7 @@ pub(super) fn vendor_token(line: &[u8], at: usize, floor: usize) -> (Option<Rang
     if end - start < 16 && !matches!(line[end..], [b'.', next, ..] if is_token_byte(next)) {
         return (None, end);
     }
-    let inner = (start + 1..end.min(start + 64)).filter(|&i| b"_-".contains(&line[i - 1]));
+    let inner = (start + 1..end.min(start + 64)).filter(|&i| b"_-".contains(&line[i - 1]) || &line[start..i] == b"key");
     (dotted.into_iter().chain([start]).chain(inner).find_map(|from| known_token(line, from, end)), end)
 }
 

@@ -95,21 +95,24 @@ pub(super) fn is_stand_in(text: &[u8]) -> bool {
         "your ",
         "你的",
         "在此",
+        "请在",
         "请填",
         "请输入",
     ];
-    mark_length(text).is_some() || is_variable || leads.iter().any(|lead| starts_with(text, lead))
+    let is_bound = text.starts_with(b":") && text[1..].iter().take(4).all(u8::is_ascii_lowercase);
+    mark_length(text).is_some() || is_variable || is_bound || leads.iter().any(|lead| starts_with(text, lead))
 }
 
 /// The same for a value whose end is known, so that a password which only starts like a stand-in is none.
 pub(super) fn is_whole_stand_in(value: &[u8]) -> bool {
+    let value = value.strip_prefix(b"Bearer ").unwrap_or(value);
     let is_plain = |byte: &u8| !byte.is_ascii_digit() && !b"!@#&".contains(byte);
     let is_enclosed = matches!(value, [b'<', .., b'>'] | [b'$' | b'{', b'{', .., b'}'] | [b'%', .., b'%']);
     let is_blank = value.len() >= 3 && value.iter().all(|byte| b"*xX.".contains(byte));
-    let is_named = (starts_with(value, "your") || value.starts_with(b"$")) && is_stand_in(value);
+    let is_named = (starts_with(value, "your") || matches!(value, [b'$' | 0x80..=0xFF, ..])) && is_stand_in(value);
     let is_label = value == b"Password"
         || value.ends_with(b" password?")
-        || is_any(value, &["value", "bearer token", "redacted", "[redacted]", "[filtered]", "未设置"]);
+        || is_any(value, &["value", "token", "redacted", "[redacted]", "[filtered]", "未设置", "已设置"]);
     mark_length(value) == Some(value.len())
         || is_blank
         || is_label

@@ -10,8 +10,13 @@ fn wakes(a: u8, b: u8, c: u8) -> bool {
     let is = |[x, y, z]: [u8; 3]| (small_a == x) & (small_b == y) & (small_c == z);
     let signs = is_digit(a) | (a == b':') | (a == b'=') | (a == b'@') | (a == b'-') | (a == b'_');
     let brackets = (a == b'(') | (small_a == b'{');
-    let names =
-        is(*b"pas") | is(*b"ecr") | is(*b"oke") | is(*b"key") | is(*b"by ") | (small_a == b'p') & (small_b == b'w');
+    let names = is(*b"pas")
+        | is(*b"ecr")
+        | is(*b"oke")
+        | is(*b"key")
+        | is(*b"uth")
+        | is(*b"by ")
+        | (small_a == b'p') & (small_b == b'w');
     // `Bearer `, a JWT, and the prefixes that have no sign: AKIA, ASIA, AIza, ALTAK, LTAI.
     let shapes =
         is(*b"rer") | is(*b"eyj") | ((a == b'A') | (a == b'L')) & (b.wrapping_sub(b'I') <= b'T' - b'I') & (c != b' ');

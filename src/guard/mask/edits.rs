@@ -1,0 +1,76 @@
+//! Spans to replace, and the marks that take their place.
+
+use std::ops::Range;
+
+pub(super) const MARK: &[u8] = b"[MASKED:";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Secret,
+    Email,
+    Phone,
+    Id,
+    Card,
+    Private,
+}
+
+/// A span to replace. `quotes` is 0 for none, 1 for `"`, and one more for each JSON string around it.
+#[derive(Clone, Debug)]
+pub(super) struct Edit {
+    pub span: Range<usize>,
+    pub kind: Kind,
+    pub quotes: u8,
+}
+
+/// Adds an edit, which absorbs any earlier one that it overlaps.
+pub(super) fn add(edits: &mut Vec<Edit>, mut span: Range<usize>, kind: Kind) {
+    while let Some(last) = edits.last().filter(|last| last.span.end > span.start) {
+        span = last.span.start.min(span.start)..last.span.end.max(span.end);
+        edits.pop();
+    }
+    edits.push(Edit { span, kind, quotes: 0 });
+}
+
+/// Merges more spans into the edits from `first_edit` on, none of which has quotes.
+pub(super) fn merge(edits: &mut Vec<Edit>, first_edit: usize, mut more: Vec<(Range<usize>, Kind)>) {
+    if !more.is_empty() {
+        more.splice(..0, edits.drain(first_edit..).map(|edit| (edit.span, edit.kind)));
+        more.sort_by_key(|(span, _)| span.start);
+        more.into_iter().for_each(|(span, kind)| add(edits, span, kind));
+    }
+}
+
+/// The length of the mark that `text` starts with.
+pub(super) fn mark_length(text: &[u8]) -> Option<usize> {
+    let label = text.strip_prefix(MARK)?;
+    let end = label.iter().take(9).position(|&byte| byte == b']')?;
+    let is_label = [&b"secret"[..], b"email", b"phone", b"id", b"card", b"private"].contains(&&label[..end]);
+    is_label.then_some(MARK.len() + end + 1)
+}
+
+pub(super) fn apply(line: &[u8], edits: &[Edit], out: &mut Vec<u8>) {
+    let mut copied = 0;
+    for edit in edits {
+        let label: &[u8] = match edit.kind {
+            Kind::Secret => b"secret]",
+            Kind::Email => b"email]",
+            Kind::Phone => b"phone]",
+            Kind::Id => b"id]",
+            Kind::Card => b"card]",
+            Kind::Private => b"private]",
+        };
+        let quote = |out: &mut Vec<u8>| {
+            if edit.quotes > 0 {
+                out.resize(out.len() + (1 << (edit.quotes - 1)) - 1, b'\\');
+                out.push(b'"');
+            }
+        };
+        out.extend_from_slice(&line[copied..edit.span.start]);
+        quote(out);
+        out.extend_from_slice(MARK);
+        out.extend_from_slice(label);
+        quote(out);
+        copied = edit.span.end;
+    }
+    out.extend_from_slice(&line[copied..]);
+}
