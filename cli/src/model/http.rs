@@ -20,6 +20,9 @@ pub struct Failure {
 
 impl Http {
     pub fn new(url: String, headers: Vec<(&'static str, String)>, timeout: Duration, retries: u32) -> Self {
+        // The same provider as the gateway uses. This fails only if it was done before.
+        #[allow(deprecated)]
+        let _ = rustls::crypto::ring::default_provider().install_default();
         // A redirect could carry the key to another host.
         let mut config =
             ureq::Agent::config_builder().timeout_global(Some(timeout)).http_status_as_error(false).max_redirects(0);

@@ -49,7 +49,7 @@ impl Endpoint {
         // Node and uvicorn close an idle connection after five seconds, and a request that meets that is lost.
         builder.pool_timer(TokioTimer::new()).pool_idle_timeout(Duration::from_secs(4));
         let pool = if url.scheme_str() == Some("https") {
-            // The command line links ring already, and the other provider needs CMake to build.
+            // ring has no post-quantum key exchange, but is far smaller than the other provider.
             #[allow(deprecated)]
             let roots =
                 hyper_rustls::HttpsConnectorBuilder::new().with_provider_and_native_roots(ring::default_provider());

@@ -120,6 +120,9 @@ impl Shared {
     }
 }
 
+/// A request of this size, once parsed and dropped, leaves a megabyte of free heap.
+const LARGE: usize = 128 << 10;
+
 fn converse(mut session: Session, outbox: &Outbox) -> io::Result<()> {
     let mut source = BufReader::with_capacity(4096, outbox.stream());
     loop {
@@ -140,5 +143,9 @@ fn converse(mut session: Session, outbox: &Outbox) -> io::Result<()> {
         };
         outbox.stream().set_read_timeout(None)?;
         outbox.reply(&reply)?;
+        if header.length > LARGE {
+            drop(reply);
+            sys::trim_heap();
+        }
     }
 }
