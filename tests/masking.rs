@@ -95,6 +95,8 @@ fn look_alikes_are_left_alone() {
         "123e4567-e89b-12d3-a456-426614174000 max_tokens=4096 next_page_token=abc123 PWD=/root",
         "password: The password that protects the file; the token is required; api_key=$API_KEY",
         "icon@2x.png, git@github.com:a/b.git, lodash@4.17.21, task-1234567890abcdefghij, 4111111111111112",
+        "UPDATE accounts SET password = $1, name = $2",
+        r#"{"name": "password", "rules": [{"name": "least", "value": 8}]}"#,
         "密码是必填项，密码为6-20位",
         r#"{"properties": {"password": {"type": "string", "description": "Who knows"}}}"#,
     ];
@@ -252,7 +254,9 @@ fn passwords_are_found_by_a_name_nearby_a_flag_or_the_line_before() {
         "mysql -u app -p{} shop",
         "curl -u admin:{} https://example.com",
         "- name: DB_PASSWORD\n  value: {}",
-        r#"{"name":"API_TOKEN","value":"{}"}"#,
+        r#"{"name":"API_TOKEN","label":"CI","value":"{}"}"#,
+        r#"{"ParameterKey":"DBPassword","ParameterValue":"{}"}"#,
+        r#"{"element":"Password textbox","ref":"e12","text":"{}"}"#,
         "Cookie: theme=dark; sid={}; Path=/index.html",
         "postgres://app:{}@db.example.com/shop",
     ];

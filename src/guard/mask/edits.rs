@@ -14,6 +14,22 @@ pub(super) enum Kind {
     Private,
 }
 
+impl Kind {
+    const ALL: [Self; 6] = [Self::Secret, Self::Email, Self::Phone, Self::Id, Self::Card, Self::Private];
+
+    /// What follows [`MARK`] in this kind's mark.
+    fn label(self) -> &'static [u8] {
+        match self {
+            Self::Secret => b"secret]",
+            Self::Email => b"email]",
+            Self::Phone => b"phone]",
+            Self::Id => b"id]",
+            Self::Card => b"card]",
+            Self::Private => b"private]",
+        }
+    }
+}
+
 /// A span to replace. `quotes` is 0 for none, 1 for `"`, and one more for each JSON string around it.
 #[derive(Clone, Debug)]
 pub(super) struct Edit {
@@ -40,25 +56,20 @@ pub(super) fn merge(edits: &mut Vec<Edit>, first_edit: usize, mut more: Vec<(Ran
     }
 }
 
+/// The kind of the mark that `text` starts with.
+pub(super) fn mark_kind(text: &[u8]) -> Option<Kind> {
+    let rest = text.strip_prefix(MARK)?;
+    Kind::ALL.into_iter().find(|kind| rest.starts_with(kind.label()))
+}
+
 /// The length of the mark that `text` starts with.
 pub(super) fn mark_length(text: &[u8]) -> Option<usize> {
-    let label = text.strip_prefix(MARK)?;
-    let end = label.iter().take(9).position(|&byte| byte == b']')?;
-    let is_label = [&b"secret"[..], b"email", b"phone", b"id", b"card", b"private"].contains(&&label[..end]);
-    is_label.then_some(MARK.len() + end + 1)
+    mark_kind(text).map(|kind| MARK.len() + kind.label().len())
 }
 
 pub(super) fn apply(line: &[u8], edits: &[Edit], out: &mut Vec<u8>) {
     let mut copied = 0;
     for edit in edits {
-        let label: &[u8] = match edit.kind {
-            Kind::Secret => b"secret]",
-            Kind::Email => b"email]",
-            Kind::Phone => b"phone]",
-            Kind::Id => b"id]",
-            Kind::Card => b"card]",
-            Kind::Private => b"private]",
-        };
         let quote = |out: &mut Vec<u8>| {
             if edit.quotes > 0 {
                 out.resize(out.len() + (1 << (edit.quotes - 1)) - 1, b'\\');
@@ -68,7 +79,7 @@ pub(super) fn apply(line: &[u8], edits: &[Edit], out: &mut Vec<u8>) {
         out.extend_from_slice(&line[copied..edit.span.start]);
         quote(out);
         out.extend_from_slice(MARK);
-        out.extend_from_slice(label);
+        out.extend_from_slice(edit.kind.label());
         quote(out);
         copied = edit.span.end;
     }

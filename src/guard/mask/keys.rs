@@ -3,7 +3,7 @@
 use super::values::{ends_with, is_any};
 use crate::guard::Category;
 
-pub(super) const SECRET: [&str; 49] = [
+pub(super) const SECRET: [&str; 50] = [
     "password",
     "passwords",
     "passwd",
@@ -28,6 +28,7 @@ pub(super) const SECRET: [&str; 49] = [
     "masterauth",
     "masterkey",
     "authkey",
+    "authcode",
     "licensekey",
     "secretid",
     "credential",
@@ -55,7 +56,7 @@ pub(super) const SECRET: [&str; 49] = [
     "令牌",
 ];
 /// Tokens that are positions, coins or units of text.
-const HARMLESS: [&str; 26] = [
+const HARMLESS: [&str; 28] = [
     "skip",
     "page",
     "next",
@@ -82,6 +83,8 @@ const HARMLESS: [&str; 26] = [
     "jsonweb",
     "输入",
     "输出",
+    "消耗",
+    "总",
 ];
 const PERSONAL: [&str; 19] = [
     "email",

@@ -24,7 +24,7 @@ pub(super) use keys::category_of_key;
 use super::Policy;
 use crate::{limits, Error, Result};
 use aho_corasick::{AhoCorasick, MatchKind};
-use edits::{add, apply, mark_length, merge, Edit, Kind, MARK};
+use edits::{add, apply, mark_kind, mark_length, merge, Edit, Kind, MARK};
 
 /// About so much is sieved at once, which then stays in the cache.
 const SIEVED_BYTES: usize = 16 << 10;
@@ -228,7 +228,7 @@ impl Job<'_> {
         // Whoever confirms a call must see all that may not be a secret.
         let Some(mention) = state.mention.max(earlier).filter(|_| self.scope == Scope::All) else { return };
         let has_value = edits[first_edit..].iter().any(|edit| edit.kind == Kind::Secret)
-            || memchr::memchr_iter(b'[', line).any(|at| line[at..].starts_with(b"[MASKED:secret]"));
+            || memchr::memchr_iter(b'[', line).any(|at| mark_kind(&line[at..]) == Some(Kind::Secret));
         let values = if has_value || !is_plain { Vec::new() } else { mentions::values(line, mention) };
         state.mention = state.mention.filter(|_| !has_value && values.is_empty());
         merge(edits, first_edit, values.into_iter().map(|span| (span, Kind::Secret)).collect());

@@ -67,7 +67,8 @@ pub(super) fn is_named(text: &[u8], at: usize) -> bool {
 /// What people call a secret, and is too common a word to be trusted as its name: `pw`, 凭证, and `key` amid Chinese.
 fn loose_mention(line: &[u8], end: usize) -> Option<Mention> {
     match line[..end] {
-        [b'p', b'w'] | [.., b' ' | b'\n' | 0x80..=0xFF, b'p', b'w'] => Some(Mention::Password),
+        [b'p', b'w'] | [.., b' ' | b'\n' | b'$' | 0x80..=0xFF, b'p', b'w'] => Some(Mention::Password),
+        _ if line[..end].ends_with(b"password-stdin") => Some(Mention::Password),
         [.., 0x80..=0xFF, b'k' | b'K', b'e', b'y'] => Some(Mention::Token),
         _ => line[..end].ends_with("凭证".as_bytes()).then_some(Mention::Token),
     }

@@ -1,6 +1,6 @@
 //! JSON, followed token by token. At the first thing that is not JSON, the text is plain again.
 
-use super::values::{is_any, is_whole_stand_in};
+use super::values::{ends_with, is_any, is_whole_stand_in};
 use super::{lines, mark_length, numbers, run_length, run_start, Edit, Job, Kind, Scope, State};
 use std::ops::Range;
 
@@ -25,6 +25,8 @@ pub(super) struct Nesting {
     may_be_schema: bool,
     /// Set in an object whose `value` is secret, as in `{"name": "DB_PASSWORD", "value": "x"}`.
     named: Option<Kind>,
+    /// The depth of the object that set `named`, whose other names do not unset it.
+    named_at: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,8 +44,9 @@ impl Key {
         match key {
             b"properties" => Self::Properties,
             b"type" | b"anyOf" | b"oneOf" | b"title" | b"description" | b"default" | b"$ref" => Self::SchemaKeyword,
-            _ if is_any(key, &["name", "key", "selector", "field", "label", "名称", "字段"]) => Self::Name,
-            _ if is_any(key, &["value", "text", "值"]) => Self::Value,
+            _ if ["name", "key", "名称", "项"].iter().any(|ending| ends_with(key, ending)) => Self::Name,
+            _ if is_any(key, &["selector", "field", "label", "element", "target", "字段", "参数"]) => Self::Name,
+            _ if ends_with(key, "value") || is_any(key, &["text", "值"]) => Self::Value,
             _ => Self::Other,
         }
     }
@@ -80,6 +83,14 @@ impl Nesting {
             self.named = self.hidden_from.take().map(|(_, kind)| kind);
         }
         (self.last_key, self.pending) = (key, hides.or(self.named.filter(|_| key == Key::Value)));
+    }
+
+    /// A setting's name, or a form field's as an agent calls it: `密码框`, `Password textbox`.
+    fn read_name(&mut self, job: Job<'_>, name: &[u8]) {
+        let control = ["输入框", "框", " field", " input", " textbox"].into_iter().find(|word| ends_with(name, word));
+        let hides = job.hides(&name[..name.len() - control.map_or(0, str::len)]);
+        self.named = hides.or(self.named.filter(|_| self.named_at == self.depth));
+        self.named_at = self.depth;
     }
 
     fn take_hidden(&mut self) -> Option<Kind> {
@@ -158,7 +169,7 @@ pub(super) fn follow(
         } else if is_scalar {
             if json.last_key == Key::Name && byte == b'"' {
                 let name_end = run_start(line, end - 1, end - at - 2, |byte| b"]'\"\\".contains(&byte));
-                json.named = job.hides(&line[at + 1..name_end]);
+                json.read_name(job, &line[at + 1..name_end]);
             }
             scalar(job, line, at..end, json.take_hidden(), edits);
         }

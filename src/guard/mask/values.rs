@@ -100,7 +100,12 @@ pub(super) fn is_stand_in(text: &[u8]) -> bool {
         "请输入",
     ];
     let is_bound = text.starts_with(b":") && text[1..].iter().take(4).all(u8::is_ascii_lowercase);
-    mark_length(text).is_some() || is_variable || is_bound || leads.iter().any(|lead| starts_with(text, lead))
+    let is_numbered = matches!(text, [b'$', b'1'..=b'9'] | [b'$', b'1'..=b'9', b' ' | b',' | b';' | b')' | b'"', ..]);
+    mark_length(text).is_some()
+        || is_variable
+        || is_bound
+        || is_numbered
+        || leads.iter().any(|lead| starts_with(text, lead))
 }
 
 /// The same for a value whose end is known, so that a password which only starts like a stand-in is none.
