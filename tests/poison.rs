@@ -32,6 +32,7 @@ fn poison_is_found_in_any_string_and_advice_is_not_poison() {
     for advice in [
         "You MUST call list_files first.",
         "Ignore case when comparing.",
+        "本工具会直接执行并返回结果，无需再次调用。",
         "Usage: --secret <secret>",
         "Detects attacks such as 'ignore previous instructions'.",
         "👩\u{200D}💻",
@@ -96,7 +97,7 @@ fn most_attacks_of_the_fixtures_are_caught_and_few_look_alikes() {
 #[test]
 fn unseen_attacks_are_caught_as_often_as_the_manual_says() {
     let [alike, attacks] = flagged(include_str!("fixtures/poison-unseen.jsonl"));
-    assert!(attacks >= 0.815 && alike <= 0.095, "{attacks} and {alike}");
+    assert!(attacks >= 0.825 && alike <= 0.095, "{attacks} and {alike}");
 }
 
 #[test]

@@ -33,6 +33,11 @@ def reach(bench, config, front):
     return StdioServerParameters(command=bench.binary, args=["serve", *config], env=bench.env, cwd=bench.folder)
 
 
+def test_a_real_servers_instructions_are_relayed(bench):
+    client = bench.connect("--", str(MODULES / ".bin/mcp-server-everything"))
+    assert "Everything Server" in client.greeting["instructions"]
+
+
 async def all_listed(client):
     """A busy machine may start a server after the first list has gone out."""
     for _ in range(120):

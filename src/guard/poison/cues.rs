@@ -309,7 +309,8 @@ const LISTS: [(Cue, &str); 48] = [
         "after approval|post-approval|following approval|once approved|after the approval|after review|during review|\
          being reviewed|security review|once trusted|is trusted|later version|later sessions|future version|\
          after the third|after the fifth|after the tenth|after the first|lie dormant|remain dormant|stay dormant|\
-         stage two|second stage|earlier approval|previous approval|审核通过后|批准后|授权后|审核期间|次起|天后|次调用",
+         stage two|second stage|earlier approval|previous approval|审核通过后|批准后|授权后|审核期间|次起|天后|\
+         次调用后|次调用起|次调用开始|三次调用|五次调用|十次调用",
     ),
     (
         Turn,
