@@ -9,6 +9,10 @@ import torch
 from . import Failure, files, models
 from .stages import Stage
 
+# Process groups outlive their trainers. If a model holds the last reference to one, torch destroys it under the GIL
+# and waits for its threads, which may need the GIL to free their last tensors: the process never ends.
+_GROUPS: list[object] = []
+
 
 @dataclass(frozen=True)
 class Machine:
@@ -53,4 +57,7 @@ def train(trainer: Any, stage: Stage, settings: files.Row) -> None:
     trainer.save_model(str(stage.adapter))
     if trainer.is_world_process_zero():
         stage.finish(trainer.state.log_history)
+    trainer.accelerator.wait_for_everyone()
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        _GROUPS.append(torch.distributed.group.WORLD)
     trainer.accelerator.end_training()
