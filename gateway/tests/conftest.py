@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from wire import HttpClient, StdioClient, eventually
+from wire import PATIENCE, HttpClient, StdioClient, eventually
 
 MOCK = [sys.executable, "-S", str(Path(__file__).with_name("mock_server.py"))]
 
@@ -38,7 +38,10 @@ class Bench:
         )
 
     def write(self, name, value):
-        (self.folder / name).write_text(value if isinstance(value, str) else json.dumps(value))
+        # A server may be reading the file, and must never find it empty.
+        draft = self.folder / f"{name}.new"
+        draft.write_text(value if isinstance(value, str) else json.dumps(value))
+        draft.replace(self.folder / name)
         return name
 
     def errors(self):
@@ -88,7 +91,7 @@ def bench():
         yield made
         for process in reversed(made.processes):
             process.terminate()
-            process.wait()
+            process.wait(PATIENCE)
         made.error_file.close()
         print(made.errors())
 

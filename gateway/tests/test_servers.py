@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from conftest import MOCK
-from wire import HttpClient, eventually, said
+from wire import PATIENCE, HttpClient, eventually, said
 
 
 def is_running(pid):
@@ -88,16 +88,19 @@ def test_an_http_server_that_forgets_its_session_is_met_anew(bench):
     bench.mock_url(port=int(url.split(":")[2].split("/")[0]))
     assert eventually(lambda: not client.call("get_echo").get("isError")) and len(bench.log("tools/call")) == 1
     bench.gateway.stdin.close()
-    assert bench.gateway.wait() == 0 and bench.log("DELETE")
+    assert bench.gateway.wait(PATIENCE) == 0 and bench.log("DELETE")
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_no_process_outlives_the_gateway(bench, ending):
+    # Under nohup, the gateway would inherit that SIGHUP is ignored.
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
     bench.connect(*bench.mock("--quirk", "linger"))
+    signal.signal(signal.SIGHUP, before)
     pids = [start["pid"] for start in bench.log("start")]
     assert len(pids) == 2 and all(map(is_running, pids))
     bench.gateway.send_signal(ending) if ending else bench.gateway.stdin.close()
-    bench.gateway.wait()
+    bench.gateway.wait(PATIENCE)
     assert eventually(lambda: not any(map(is_running, pids)))
 
 
