@@ -80,6 +80,20 @@ need_python() {
     echo "${*:2}" >"$tools/$1/.complete"
 }
 
+# Installs the Rust of OpenHarmony's toolchain into $old_rust.
+old_rust=$tools/rust-1.72
+need_old_rust() {
+    need_conda "${old_rust##*/}" rust=1.72.0
+}
+
+# Installs zig, and the source of this Rust's standard library, into $cross.
+need_cross() {
+    local version
+    version=$(rustc --version | cut -d' ' -f2)
+    cross=$tools/cross-$version
+    need_conda "${cross##*/}" "rust-src=$version" zig
+}
+
 # Installs Python with PyTorch for the CPU into $torch. PyPI's torch would bring gigabytes of CUDA libraries.
 torch=$tools/torch-2.13
 need_torch() {
