@@ -4,7 +4,7 @@
 
 use anyhow::{bail, ensure, Result};
 use mcp_desc_bridge::{Launch, Upstream};
-use mcp_desc_core::guard::Rules;
+use mcp_desc_core::guard::{Masker, Rules};
 use mcp_desc_core::improve::Selection;
 use mcp_desc_core::tool::{self, Layout, Tool, ToolFile};
 use mcp_desc_gateway::Server;
@@ -78,6 +78,22 @@ pub struct Document {
 pub struct Loaded {
     pub tools: Vec<Tool>,
     pub documents: Vec<Document>,
+}
+
+/// The masking rules that hold for a source's tools.
+pub enum Masking {
+    Own(Masker),
+    /// Only the service knows what its operator hides.
+    Service(Client),
+}
+
+impl Masking {
+    pub fn mask(&self, text: &str) -> Result<String> {
+        Ok(match self {
+            Self::Own(masker) => masker.mask(text)?,
+            Self::Service(client) => client.request::<Text>(&Request::Mask { text: text.to_owned(), tool: None })?.text,
+        })
+    }
 }
 
 fn connect(socket: &Path) -> Result<Client> {
@@ -195,6 +211,13 @@ impl Source {
             return Ok(read.clone());
         }
         rules(self.policy.as_deref()).map(|read| self.rules.get_or_init(|| read).clone())
+    }
+
+    pub fn masking(&self) -> Result<Masking> {
+        Ok(match &self.socket {
+            Some(socket) => Masking::Service(connect(socket)?),
+            None => Masking::Own(self.rules()?.masker().clone()),
+        })
     }
 
     /// The config of a service in this process that holds `tools`.

@@ -7,34 +7,11 @@ use mcp_desc_bridge::{Bridge, Launch};
 use mcp_desc_service::protocol::{Registered, Registration, Request, Status, Text};
 use mcp_desc_service::socket::Socket;
 use mcp_desc_service::{Client, Roles};
-use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
-
-struct Daemon(Child);
-
-impl Daemon {
-    fn start(folder: &Folder, more: &str) -> Self {
-        let mut child = folder
-            .command(&format!("daemon --socket socket --data-dir data{more}"))
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let said = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
-        assert!(said.contains("listening"), "{said}");
-        Self(child)
-    }
-}
-
-impl Drop for Daemon {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 fn client(folder: &Folder) -> Client {
     Client::connect(Arc::new(Socket(folder.path("socket"))), Roles::ALL).unwrap()

@@ -77,6 +77,21 @@ fn a_rewrite_is_retried_masked_cached_and_served() {
 }
 
 #[test]
+fn a_services_tools_are_masked_by_its_operators_rules() {
+    let Mock(flags, seen) = mock(|_, _| says(BETTER));
+    let folder = folder();
+    folder.write("t.json", folder.read("t.json").replace("bob@corp.cn", "Bluefin"));
+    folder.write("policy.json", r#"{"version": 1, "mask": {"words": ["Bluefin"]}}"#);
+    let _daemon = Daemon::start(&folder, " --policy policy.json");
+    assert_eq!(folder.run("register t.json --socket socket").status, 0);
+    for command in ["improve", "judge"] {
+        let run = folder.run(&format!("{command} --socket socket {flags}"));
+        let sent = std::mem::take(&mut *seen.lock().unwrap()).concat();
+        assert!(sent.contains("Ask [MASKED:") && !sent.contains("Bluefin"), "{command}: {sent} {}", run.errors);
+    }
+}
+
+#[test]
 fn anthropics_api_gets_its_own_form_and_no_vendors_key_goes_elsewhere() {
     let Mock(flags, seen) = mock(|_, _| says(BETTER));
     let run = finish(

@@ -76,7 +76,7 @@ fn menu(client: &Client, known: &HashMap<String, usize>, task: &Task, k: usize) 
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
-    let model = args.endpoint.required_model(args.source.rules()?.masker())?;
+    let model = args.endpoint.required_model(&args.source)?;
     let (tasks, tools) = (tasks::read(&args.tasks)?, args.source.load()?.tools);
     let client = args.source.client_for(tools.clone())?;
     let selections = source::select(&client, &tools)?;

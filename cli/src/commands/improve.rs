@@ -53,7 +53,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
     );
     let targets = output.map(|path| if args.pack { Ok(vec![path]) } else { targets(path, &documents) }).transpose()?;
 
-    let selections = match args.endpoint.model(args.source.rules()?.masker())? {
+    let selections = match args.endpoint.model(&args.source)? {
         Some(model) => {
             let mut config = args.source.config(tools.clone())?;
             let asked = ask(&model, args.prompt, &tools, &config.rules, &mut config.pack);

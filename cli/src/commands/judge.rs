@@ -36,7 +36,7 @@ fn scores(answer: Result<Answer>) -> Result<Scores> {
 
 /// The model sees one description at a time, and is not told which it is.
 pub fn run(args: Args, out: &mut Output) -> Result<Gate> {
-    let model = args.endpoint.required_model(args.source.rules()?.masker())?;
+    let model = args.endpoint.required_model(&args.source)?;
     let tools = args.source.load()?.tools;
     let selections = source::select(&args.source.client_for(tools.clone())?, &tools)?;
     let served = tools.iter().zip(&selections).filter(|(_, chosen)| chosen.description != chosen.original);

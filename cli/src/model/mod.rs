@@ -4,11 +4,11 @@ mod cache;
 mod http;
 pub mod prompts;
 
+use crate::source::{Masking, Source};
 use anyhow::{bail, Context, Result};
 use cache::Cache;
 use http::{Failure, Http};
 use indicatif::{ProgressBar, ProgressStyle};
-use mcp_desc_core::guard::Masker;
 use serde::{Deserialize, Serialize};
 use serde_json::{json, Value};
 use std::path::PathBuf;
@@ -75,12 +75,12 @@ pub struct Model {
     name: String,
     http: Http,
     cache: Cache,
-    masker: Masker,
+    masking: Masking,
 }
 
 impl Endpoint {
-    /// None if no endpoint was named.
-    pub fn model(&self, masker: &Masker) -> Result<Option<Model>> {
+    /// None if no endpoint was named. What is sent is masked by the rules of `source`.
+    pub fn model(&self, source: &Source) -> Result<Option<Model>> {
         let (Some(base), Some(name)) = (&self.endpoint, &self.model) else { return Ok(None) };
         let uri: ureq::http::Uri = base
             .parse()
@@ -114,11 +114,11 @@ impl Endpoint {
         let url = format!("{base}{}{route}", if uri.path() == "/" { "/v1" } else { "" });
         let http = Http::new(url, headers, Duration::from_secs(self.model_timeout.into()), self.retries);
         let cache = if self.no_cache { Cache::default() } else { Cache::open(self.cache_dir.clone())? };
-        Ok(Some(Model { api, name: name.clone(), http, cache, masker: masker.clone() }))
+        Ok(Some(Model { api, name: name.clone(), http, cache, masking: source.masking()? }))
     }
 
-    pub fn required_model(&self, masker: &Masker) -> Result<Model> {
-        self.model(masker)?.context("this command needs --endpoint and --model")
+    pub fn required_model(&self, source: &Source) -> Result<Model> {
+        self.model(source)?.context("this command needs --endpoint and --model")
     }
 }
 
@@ -146,7 +146,7 @@ impl Model {
         }
         let answer = self.http.post(&body).map_err(|Failure { cause, is_endpoints }| {
             *failures += usize::from(is_endpoints);
-            anyhow::anyhow!(self.masker.mask(&cause).unwrap_or_default())
+            anyhow::anyhow!(self.masking.mask(&cause).unwrap_or_default())
         });
         let answer = self.read(&answer?).inspect_err(|_| *failures += 1)?;
         *failures = 0;
@@ -158,7 +158,7 @@ impl Model {
         let turn = |role: &str, content: &str| json!({"role": role, "content": content});
         let mut messages: Vec<_> =
             prompt.samples.iter().flat_map(|[asked, said]| [turn("user", asked), turn("assistant", said)]).collect();
-        messages.push(turn("user", &self.masker.mask(&prompt.user)?));
+        messages.push(turn("user", &self.masking.mask(&prompt.user)?));
         let mut body = json!({"model": self.name, "max_tokens": prompt.most_tokens, "temperature": 0});
         if self.api == Api::Anthropic {
             body["system"] = prompt.system.into();

@@ -2,9 +2,9 @@
 #![allow(dead_code)]
 
 use serde_json::Value;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 pub const MCP_DESC: &str = env!("CARGO_BIN_EXE_mcp-desc");
 pub const TOOLS: &str = include_str!("../../../demo/tools.json");
@@ -56,6 +56,28 @@ impl Folder {
 
     pub fn pipe(&self, arguments: &str, input: &[u8]) -> Run {
         finish(&mut self.command(arguments), input)
+    }
+}
+
+pub struct Daemon(pub Child);
+
+impl Daemon {
+    pub fn start(folder: &Folder, more: &str) -> Self {
+        let mut child = folder
+            .command(&format!("daemon --socket socket --data-dir data{more}"))
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let said = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        assert!(said.contains("listening"), "{said}");
+        Self(child)
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 
