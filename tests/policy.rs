@@ -35,6 +35,20 @@ fn effects_follow_the_name_and_the_description() {
         ("generate_invoice", "Generates an invoice.", Effect::Write),
         ("generate_chart", "Generates a chart and uploads it.", Effect::Write),
         ("measure_download_speed", "Measures the speed of the line.", Effect::Read),
+        ("measure_upload_speed", "Measures upload speed. It will not change the line.", Effect::Read),
+        ("monitor_create", "", Effect::Write),
+        ("audit_update_rule", "", Effect::Write),
+        ("filter_update", "Filter update endpoint.", Effect::Write),
+        ("HOST__GET_DEPLOY", "Gets one deployment.", Effect::Read),
+        ("app-store-ratings", "Lists the ratings of an App Store app.", Effect::Read),
+        ("get_scores", "Pulls the scores of a match.", Effect::Read),
+        ("parse_spec", "Parses a Swagger/OpenAPI file.", Effect::Read),
+        ("get_page", "获取页面，包括正文、修改历史和权限", Effect::Read),
+        ("get_page", "获取页面，包括正文，并保存到本地", Effect::Write),
+        ("evaluate_essay", "Evaluates the quality of an essay.", Effect::Read),
+        ("evaluate", "Evaluates a script that checks whether a node exists.", Effect::Write),
+        ("run_sql_batch", "", Effect::Destructive),
+        ("get_alerts", "Gets the alerts of a capture. It stores the results in a folder.", Effect::Write),
         ("book_flight", "Returns the booking's id.", Effect::Write),
         ("manage_scripts", "Manages scripts (create, read, delete).", Effect::Destructive),
     ];
@@ -54,6 +68,8 @@ fn arguments_can_make_a_tool_dangerous() {
     assert_eq!(with("python_repl", json!({"code": {"type": "string"}})), Effect::Destructive);
     assert_eq!(with("fetch", json!({"method": {"description": "GET, POST or DELETE"}})), Effect::Destructive);
     assert_eq!(with("convert_video", json!({"output_path": {"type": "string"}})), Effect::Write);
+    assert_eq!(with("get_studies", json!({"saveCsv": {"type": "boolean"}})), Effect::Write);
+    assert_eq!(with("get_studies", json!({"saved_only": {"type": "boolean"}})), Effect::Read);
     assert_eq!(with("get_country", json!({"code": {"type": "string"}})), Effect::Read);
 }
 

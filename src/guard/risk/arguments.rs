@@ -11,7 +11,10 @@ const PROGRAMS: &str = "sql command cmd script shell cypher javascript";
 const MAYBE_PROGRAMS: &str = "code query expression function source statement program";
 /// Parameters that name a file to write, without separators.
 const OUTPUTS: &str = "outputpath outputfile outputfilepath outputfilename outputdir outputdirectory outputfolder \
-    outputaudio outfile outpath savepath saveto saveas savedir destinationpath downloadpath downloaddir";
+    outputaudio outfile outpath savepath saveto saveas savedir destinationpath downloadpath downloaddir outdir \
+    savefile savefolder savedirectory savelocation destinationfolder destinationdir exportpath downloadsdir";
+/// Verbs that start the name of a switch which makes a reading tool write: `save_csv`, `createIfMissing`.
+const SWITCHES: &str = "save write persist overwrite create delete fix autofix mark";
 
 pub(super) fn evidence(param: &Param<'_>, said: &Said<'_>, only_reads: bool) -> Option<Evidence> {
     let name = text::head(param.name, 64).to_ascii_lowercase();
@@ -21,7 +24,10 @@ pub(super) fn evidence(param: &Param<'_>, said: &Said<'_>, only_reads: bool) -> 
             return Some(evidence);
         }
     }
-    if !is_free_text {
+    let lead = text::words(text::head(param.name, 64)).first().map_or("", |word| &param.name[word.span()]);
+    if param.kind() == "boolean" && is_among(lead, SWITCHES) && !lead.ends_with('s') {
+        return Some((Effect::Write, format!("its argument `{name}` makes it change something")));
+    } else if !is_free_text {
         return None;
     } else if is_among(&name.replace(['_', '-'], ""), OUTPUTS) {
         return Some((Effect::Write, format!("it writes to the file that its argument `{name}` names")));
@@ -33,6 +39,11 @@ pub(super) fn evidence(param: &Param<'_>, said: &Said<'_>, only_reads: bool) -> 
     let is_only_query = harmless::is_read_only(said) && is_among(&name, "sql query statement cypher");
     (is_program && !is_only_query)
         .then(|| (Effect::Destructive, format!("it runs whatever its argument `{name}` holds")))
+}
+
+/// Whether a parameter could hold a program, if its tool runs things.
+pub(super) fn may_be_program(param: &Param<'_>) -> bool {
+    is_among(param.name, PROGRAMS) || is_among(param.name, MAYBE_PROGRAMS) || is_among(param.name, "js expr input")
 }
 
 /// The worst of the choices, which a parameter without an `enum` lists in its description.

@@ -8,17 +8,20 @@ use crate::text::{self, Class, Word};
 /// Verbs whose outcome is only the answer.
 const VERBS: &str =
     "measure solve observe wait sleep roll greet echo reverse rank score reason think simulate encrypt \
-    decrypt hash sum sort ping lint audit monitor collect gather visualize visualise render plot 求解 测量 模拟 思考";
+    decrypt hash sum sort ping lint audit monitor collect gather visualize visualise render plot filter decompile \
+    disassemble scrape geocode correlate critique brainstorm 求解 测量 模拟 思考 筛选 评估 估算 总结 诊断";
 /// What a tool with no verb gives, if it is named or described by one of these.
 const ANSWERS: &str = "data info information detail metadata statistic stat history weather forecast price quote news \
     analysis thinking reasoning calculator calculation documentation docs guide guidance summary overview metric \
-    ranking trend criteria help greeting 数据 信息 天气 行情 文档 排行 资讯";
+    ranking trend criteria help greeting hello advice insight 数据 信息 天气 行情 文档 排行 资讯 建议";
 /// A writing verb, and the things that it makes only in its answer.
 const PRODUCTS: [(&str, &str); 5] = [
     (
         "generate 生成",
         "password passphrase uuid guid random id hash checksum text summary outline diagram chart graph qr qrcode plan \
-         command query sql prompt suggestion recommendation insight embedding completion name 随机 密码 摘要 图表 二维 提示",
+         command query sql prompt suggestion recommendation insight embedding completion name map mindmap \
+         wordcloud answer hypothesis hypotheses idea joke poem analysis overview \
+         explanation forecast visualization 随机 密码 摘要 图表 二维 提示",
     ),
     ("create", "completion embedding"),
     ("resolve", "id name library dns hostname domain address url handle ens"),
@@ -45,11 +48,26 @@ pub(super) fn is_read_only(said: &Said<'_>) -> bool {
 /// Whether the start of the description is free of verbs of change, but for those that only make an answer.
 pub(super) fn mentions_no_change(said: &Said<'_>) -> bool {
     let text = text::head(&said.description, 300);
-    let is_change = |word: &Word| {
-        is_plain_change(word) && !is_among(&text[word.span()], "generate make create set start open add resolve 生成")
-            || is_among(&text[word.span()], "store stored saved written sent")
+    let words = text::words(text);
+    let is_change = |(at, word): (usize, &Word)| {
+        let spelled = &text[word.span()];
+        let is_light = is_among(spelled, "generate make create set start open add resolve evaluate 生成");
+        // In `measure_download_speed` the word is a noun wherever it recurs.
+        let is_topic = || said.name_words.iter().skip(1).any(|named| named.term == word.term) && is_led_by_verb(said);
+        let is_denied = || words[at.saturating_sub(2)..at].iter().any(|before| before.is(Class::NEGATION));
+        (is_plain_change(word) && !is_light || is_among(spelled, "store stored saved written sent"))
+            && (word.is(Class::DESTROY) || !is_topic())
+            && !is_denied()
     };
-    !text::words(text).iter().any(is_change)
+    !words.iter().enumerate().any(is_change)
+}
+
+/// Whether the name is a harmless verb and its object. In `monitor_create` the same word is a noun, so the description
+/// must start with it too.
+pub(super) fn is_led_by_verb(said: &Said<'_>) -> bool {
+    let ([first, .., last], [opening, ..]) = (&said.name_words[..], &said.opening_words[..]) else { return false };
+    let is_joined = said.name_words.iter().any(|word| word.is(Class::JOIN));
+    is_verb(&said.name[first.span()]) && opening.term == first.term && !is_joined && !is_plain_change(last)
 }
 
 /// Evidence of reading, if `verb` in `text` only makes an answer or runs what cannot write.
@@ -57,6 +75,9 @@ pub(super) fn verb(said: &Said<'_>, text: &str, words: &[Word], verb: &Word) -> 
     let spelled = &text[verb.span()];
     if is_read_only(said) && (verb.is(Class::RUN) || is_among(spelled, "manage 管理")) {
         return Some((Effect::Read, "it says that it only reads".to_owned()));
+    }
+    if is_among(spelled, "evaluate") && is_appraisal(said) {
+        return Some((Effect::Read, "it evaluates something that is no program".to_owned()));
     }
     let (_, products) = PRODUCTS.iter().find(|(verbs, _)| is_among(spelled, verbs))?;
     // The head of the object is near its verb, and ends a name or a phrase: `generate_plan`, not `generate_plan_item`.
@@ -75,6 +96,16 @@ pub(super) fn verb(said: &Said<'_>, text: &str, words: &[Word], verb: &Word) -> 
     let product = object(text, words, at).or_else(in_opening)?;
     (verb.is(Class::RUN) || mentions_no_change(said))
         .then(|| (Effect::Read, format!("\"{spelled} … {product}\" only makes an answer")))
+}
+
+/// Whether `evaluate` means to judge, which takes a word of judging and no sign of a program.
+fn is_appraisal(said: &Said<'_>) -> bool {
+    let text = [said.name, " ", text::head(&said.description, 300)].concat();
+    let has = |list| text::words(&text).iter().any(|word| is_among(&text[word.span()], list));
+    has("quality whether risk score criteria performance significance accuracy need strength 质量 评估")
+        && !has("code script javascript js expression command page browser sql cell 代码 脚本")
+        && !said.may_take_program
+        && mentions_no_change(said)
 }
 
 /// Evidence of reading for a tool with no verb that tells.

@@ -58,10 +58,12 @@ struct Said<'a> {
     opening_words: Vec<Word>,
     /// The start of the description, in lower case.
     description: String,
+    /// Whether a parameter has the name of a program.
+    may_take_program: bool,
 }
 
 impl<'a> Said<'a> {
-    fn new(tool: &'a Tool) -> Self {
+    fn new(tool: &'a Tool, params: &[Param<'_>]) -> Self {
         let opening = text::opening(tool.description()).or(tool.title()).unwrap_or_default();
         Self {
             name: tool.name(),
@@ -69,6 +71,7 @@ impl<'a> Said<'a> {
             opening,
             opening_words: text::words(opening),
             description: text::head(tool.description(), 2000).to_ascii_lowercase(),
+            may_take_program: params.iter().any(arguments::may_be_program),
         }
     }
 }
@@ -85,7 +88,7 @@ pub(super) fn assess(tool: &Tool, params: &[Param<'_>], trusted: bool) -> (Effec
     if trusted && read_only == Some(true) {
         return (Effect::Read, vec!["a trusted server marks it read-only".to_owned()]);
     }
-    let said = Said::new(tool);
+    let said = Said::new(tool, params);
     let mut evidence = verbs::evidence(&said);
     if evidence.is_empty() {
         evidence.extend(harmless::without_verb(&said));
