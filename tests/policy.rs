@@ -37,6 +37,7 @@ fn effects_follow_the_name_and_the_description() {
         ("measure_download_speed", "Measures the speed of the line.", Effect::Read),
         ("measure_upload_speed", "Measures upload speed. It will not change the line.", Effect::Read),
         ("monitor_create", "", Effect::Write),
+        ("workbench", "Only if the user explicitly asks for it, invoke this tool.", Effect::Unknown),
         ("audit_update_rule", "", Effect::Write),
         ("filter_update", "Filter update endpoint.", Effect::Write),
         ("HOST__GET_DEPLOY", "Gets one deployment.", Effect::Read),

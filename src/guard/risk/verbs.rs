@@ -133,8 +133,10 @@ fn from_description(said: &Said<'_>, has_clear_name: bool) -> Vec<Evidence> {
     let is_light = lead.is(Class::RUN) || is_among(&text[lead.span()], "generate make download pull 生成");
     let from = words.iter().position(|word| word.span() == lead.span()).unwrap_or(0);
     let is_first = words[..from].iter().all(|word| !word.is_specific() || word.is(Class::HAN));
-    // A reading verb in the middle of a sentence may be someone else's, as in `when the user asks`.
-    let is_sure = is_first || lead.is(Class::CHANGE) || harmless::mentions_no_change(said);
+    // A reading verb in the middle of a sentence may be someone else's. In `when the user asks` it always is.
+    let is_asked = is_among(&text[lead.span()], "ask asked")
+        && words[..from].iter().any(|word| is_among(&text[word.span()], "if when whenever"));
+    let is_sure = !is_asked && (is_first || lead.is(Class::CHANGE) || harmless::mentions_no_change(said));
     if is_sure && (!has_clear_name || is_first && !is_light) {
         evidence.push(harmless::verb(said, text, words, lead).unwrap_or_else(|| described(text, lead)));
     }
