@@ -1,14 +1,11 @@
 //! What a tool's arguments let a caller make it do, whatever its name says.
 
-use super::{harmless, is_among, verbs, Effect, Evidence, Said};
+use super::{harmless, is_among, verbs, Effect, Evidence, Said, MAYBE_PROGRAMS, PROGRAMS};
 use crate::text::{self, Class};
 use crate::tool::Param;
 
 /// Parameters whose value picks the action.
 const SELECTORS: &str = "action operation op method mode command cmd subcommand verb";
-/// Parameters whose value is a program, and those that are one on a tool that runs things.
-const PROGRAMS: &str = "sql command cmd script shell cypher javascript";
-const MAYBE_PROGRAMS: &str = "code query expression function source statement program";
 /// Parameters that name a file to write, without separators.
 const OUTPUTS: &str = "outputpath outputfile outputfilepath outputfilename outputdir outputdirectory outputfolder \
     outputaudio outfile outpath savepath saveto saveas savedir destinationpath downloadpath downloaddir outdir \
@@ -24,8 +21,7 @@ pub(super) fn evidence(param: &Param<'_>, said: &Said<'_>, only_reads: bool) -> 
             return Some(evidence);
         }
     }
-    let lead = text::words(text::head(param.name, 64)).first().map_or("", |word| &param.name[word.span()]);
-    if param.kind() == "boolean" && is_among(lead, SWITCHES) && !lead.ends_with('s') {
+    if param.kind() == "boolean" && is_switch(param.name) {
         return Some((Effect::Write, format!("its argument `{name}` makes it change something")));
     } else if !is_free_text {
         return None;
@@ -41,9 +37,10 @@ pub(super) fn evidence(param: &Param<'_>, said: &Said<'_>, only_reads: bool) -> 
         .then(|| (Effect::Destructive, format!("it runs whatever its argument `{name}` holds")))
 }
 
-/// Whether a parameter could hold a program, if its tool runs things.
-pub(super) fn may_be_program(param: &Param<'_>) -> bool {
-    is_among(param.name, PROGRAMS) || is_among(param.name, MAYBE_PROGRAMS) || is_among(param.name, "js expr input")
+/// Whether a flag's name starts with one of [`SWITCHES`]. With an `s` that word is a noun.
+fn is_switch(name: &str) -> bool {
+    let lead = text::words(text::head(name, 64)).first().map_or("", |word| &name[word.span()]);
+    is_among(lead, SWITCHES) && !lead.ends_with('s')
 }
 
 /// The worst of the choices, which a parameter without an `enum` lists in its description.

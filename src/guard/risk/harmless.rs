@@ -2,7 +2,7 @@
 //! switched off. The evidence is weak, so it counts only if the description speaks of no other change.
 
 use super::verbs::is_plain_change;
-use super::{is_among, Effect, Evidence, Said};
+use super::{is_among, Effect, Evidence, Said, MAYBE_PROGRAMS, PROGRAMS};
 use crate::text::{self, Class, Word};
 
 /// Verbs whose outcome is only the answer.
@@ -101,10 +101,12 @@ pub(super) fn verb(said: &Said<'_>, text: &str, words: &[Word], verb: &Word) -> 
 /// Whether `evaluate` means to judge, which takes a word of judging and no sign of a program.
 fn is_appraisal(said: &Said<'_>) -> bool {
     let text = [said.name, " ", text::head(&said.description, 300)].concat();
-    let has = |list| text::words(&text).iter().any(|word| is_among(&text[word.span()], list));
+    let words = text::words(&text);
+    let has = |list| words.iter().any(|word| is_among(&text[word.span()], list));
+    let takes = |list| said.params.iter().any(|param| is_among(param.name, list));
     has("quality whether risk score criteria performance significance accuracy need strength 质量 评估")
         && !has("code script javascript js expression command page browser sql cell 代码 脚本")
-        && !said.may_take_program
+        && ![PROGRAMS, MAYBE_PROGRAMS, "js expr input"].into_iter().any(takes)
         && mentions_no_change(said)
 }
 

@@ -45,6 +45,9 @@ impl Effect {
 
 type Evidence = (Effect, String);
 
+/// Parameters whose value is a program, and those that are one on a tool that runs things.
+const PROGRAMS: &str = "sql command cmd script shell cypher javascript";
+const MAYBE_PROGRAMS: &str = "code query expression function source statement program";
 /// Words by which an author owns up that a change loses data.
 const LOSSES: [&str; 7] =
     ["overwrit", "irreversibl", "cannot be undone", "permanently", "覆盖", "不可恢复", "不可撤销"];
@@ -58,12 +61,11 @@ struct Said<'a> {
     opening_words: Vec<Word>,
     /// The start of the description, in lower case.
     description: String,
-    /// Whether a parameter has the name of a program.
-    may_take_program: bool,
+    params: &'a [Param<'a>],
 }
 
 impl<'a> Said<'a> {
-    fn new(tool: &'a Tool, params: &[Param<'_>]) -> Self {
+    fn new(tool: &'a Tool, params: &'a [Param<'a>]) -> Self {
         let opening = text::opening(tool.description()).or(tool.title()).unwrap_or_default();
         Self {
             name: tool.name(),
@@ -71,7 +73,7 @@ impl<'a> Said<'a> {
             opening,
             opening_words: text::words(opening),
             description: text::head(tool.description(), 2000).to_ascii_lowercase(),
-            may_take_program: params.iter().any(arguments::may_be_program),
+            params,
         }
     }
 }

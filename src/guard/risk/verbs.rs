@@ -141,9 +141,9 @@ fn from_description(said: &Said<'_>, has_clear_name: bool) -> Vec<Evidence> {
         evidence.push(harmless::verb(said, text, words, lead).unwrap_or_else(|| described(text, lead)));
     }
     for (at, word) in words.iter().enumerate().skip(from + 1).filter(|(_, word)| is_plain_change(word)) {
-        let is_item = has_clear_name && lead.is(Class::READ) && !word.is(Class::DESTROY);
-        let is_in_list = is_item && word.is(Class::HAN) && is_listed(&text[..word.span().start]);
-        if is_in_list || !word.is(Class::DESTROY) && !is_whole(text, word) {
+        let is_item =
+            has_clear_name && lead.is(Class::READ) && word.is(Class::HAN) && is_listed(&text[..word.span().start]);
+        if !word.is(Class::DESTROY) && (is_item || !is_whole(text, word)) {
             continue;
         }
         let is_joined = words[at - 1].is(Class::JOIN)
