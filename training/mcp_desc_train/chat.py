@@ -1,16 +1,18 @@
 """How a model is asked and how its answer is read, both as `mcp-desc improve --prompt compact` does it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import mcp_desc
 from mcp_desc import Tool
 
+from . import brief
 from .secrets import without_secrets
 
 Messages = list[dict[str, str]]
-Layout = Literal["compact", "siblings"]
-"""The prompts that a model can be trained on, by their names for `mcp-desc improve --prompt`."""
+Layout = Literal["compact", "siblings", "brief"]
+"""The prompts that a model can be trained on. `mcp-desc improve --prompt` knows the first two by the same names."""
 
 NO_THINKING = {"enable_thinking": False}
 """For chat templates such as Qwen3's; others ignore it."""
@@ -23,10 +25,13 @@ THINKING_MARKS = {
 }
 
 
-def question(tool: Tool, layout: Layout = "compact") -> Messages:
+def question(tool: Tool, layout: Layout = "compact", nearest: Sequence[Tool] = ()) -> Messages:
+    """Only `brief` needs the `nearest` siblings."""
     asked = without_secrets(tool).prompt["user"]
     if layout == "siblings":
         asked += tool.sibling_line
+    elif layout == "brief":
+        asked = brief.text(tool, asked, nearest)
     return [
         {"role": "system", "content": tool.prompt["system"]},
         {"role": "user", "content": mcp_desc.mask(asked)},
@@ -38,6 +43,8 @@ class Answer:
     text: str
     fault: str | None
     """Why it would not be offered as a candidate at all."""
+    log_chances: tuple[float, ...] = ()
+    """For each character, the logarithm of the chance that the model gave the tokens that end there, if known."""
 
 
 def without_thinking(said: str) -> str:

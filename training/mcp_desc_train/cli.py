@@ -7,11 +7,11 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import mcp_desc
 
-from . import Failure, files, packs, teacher, writing
+from . import Failure, brief, chat, composing, files, packs, teacher, writing
 from .builder import Builder
 from .dataset import Corpus, Dataset
 from .endpoint import Endpoint
@@ -68,6 +68,7 @@ def _sft(args: Args) -> None:
 
     # Later stages load the model by this name, perhaps from another working directory.
     args.model = str(Path(args.model).resolve()) if Path(args.model).is_dir() else args.model
+    args.adapter = str(Path(args.adapter).resolve()) if args.adapter else None
     stage = sft.train(args.run, _pick(sft.Settings, args), _pick(trainers.Machine, args))
     print(f"the adapter is in {stage.adapter}")
 
@@ -105,14 +106,17 @@ def _chosen_stage(args: Args) -> Stage:
 def _pack(args: Args) -> None:
     model = Stage(args.run, "sft").require().settings()["model"]
     corpus = Corpus(tool for path in args.tools for tool in mcp_desc.read_tools(path))
-    tools = writing.safe_to_show(list(corpus.tools.values()))
     layout = Dataset.load(args.run).layout
+    tools = [tool for tool in corpus.tools.values() if tool.id not in corpus.withheld]
+    too_long = {tool for tool in tools if layout == "brief" and brief.is_cut(tool)}
+    tools = [tool for tool in tools if tool not in too_long]
     answers = writing.write(model, _chosen_stage(args).adapter, corpus, tools, layout, _pick(writing.Settings, args))
-    texts = writing.improvements(corpus, answers)
+    texts = composing.improvements(corpus, answers)
     packs.write(args.output, texts)
     print(f"{args.output} has a text for {len(texts)} of {len(corpus.tools)} tools")
-    if poisoned := len(corpus.tools) - len(tools):
-        print(f"mcp-desc-train: the model was not shown {poisoned} that are poisoned", file=sys.stderr)
+    for left_out, why in ((corpus.withheld, "are poisoned"), (too_long, "have too long a description")):
+        if left_out:
+            print(f"mcp-desc-train: the model was not shown {len(left_out)} that {why}", file=sys.stderr)
 
 
 def _merge(args: Args) -> None:
@@ -177,9 +181,9 @@ def _parser() -> argparse.ArgumentParser:
     data.add_argument("tools", type=Path, nargs="+", metavar="TOOLS", help="tool files of any form")
     data.add_argument(
         "--prompt",
-        choices=["compact", "siblings"],
+        choices=get_args(chat.Layout),
         default="compact",
-        help="the definition alone (the default), or with the names of its nearest siblings",
+        help="the definition alone (the default), with its nearest siblings' names, or cut short with what they do",
     )
     source = data.add_mutually_exclusive_group(required=True)
     source.add_argument("--rewrites", type=Path, help='a pack, or JSON Lines with "id" and "description"')
@@ -189,6 +193,7 @@ def _parser() -> argparse.ArgumentParser:
         _sft,
         "Fine-tune a LoRA adapter on the pairs, or resume.",
         ("--model", str, DEFAULT_MODEL, "a chat model's name on the hub, or its folder"),
+        ("--adapter", str, None, "the folder of an adapter to carry on, in place of a new one"),
         ("--epochs", COUNT, 3, "passes over the pairs"),
         ("--rank", COUNT, 32, "LoRA's rank"),
         ("--alpha", COUNT, 16, "LoRA's alpha"),
@@ -236,7 +241,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     merge = command("merge", _merge, "Merge an adapter into its model, for a server to load.")
     merge.add_argument("-o", "--output", type=Path, help="the folder to write (default: RUN/model)")
-    pack = command("pack", _pack, "Rewrite tool files into a pack.", ("--samples", COUNT, 4, samples), *answering)
+    pack = command("pack", _pack, "Rewrite tool files into a pack.", ("--samples", COUNT, 1, samples), *answering)
     pack.add_argument("tools", type=Path, nargs="+", metavar="TOOLS", help="tool files of any form")
     pack.add_argument("-o", "--output", type=Path, required=True, help="the pack to write")
     for each in (merge, pack):

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
+from typing import get_args
 
 import mcp_desc
 from mcp_desc import Review, Tool
@@ -21,6 +23,25 @@ class Corpus:
 
     def review(self, tool: Tool, candidate: str) -> Review:
         return mcp_desc.review(tool, candidate, siblings=self.servers[tool.server])
+
+    @cached_property
+    def withheld(self) -> set[str]:
+        """The ids of the poisoned tools, which would attack a model that read them."""
+        with mcp_desc.Registry.open() as registry:
+            return set(registry.register(list(self.tools.values()))["withheld"])
+
+    def siblings(self, tool: Tool) -> list[Tool]:
+        """The other tools that agents see on its server."""
+        return [other for other in self.servers[tool.server] if other.id != tool.id and other.id not in self.withheld]
+
+    def nearest(self, tool: Tool) -> list[Tool]:
+        """The siblings that an agent could take for this tool, or may need first."""
+        names = tool.sibling_line.removeprefix("\nSiblings: ").split(", ")
+        ids = [f"{tool.server}/{name}" for name in names]
+        return [self.tools[each] for each in ids if each in self.tools and each not in self.withheld]
+
+    def question(self, tool: Tool, layout: chat.Layout) -> chat.Messages:
+        return chat.question(tool, layout, self.nearest(tool))
 
     def around(self, tools: Iterable[Tool]) -> list[Tool]:
         """These tools and their siblings."""
@@ -63,6 +84,7 @@ class Dataset:
         except KeyError as error:
             raise Failure(f"{path} is damaged, since it lacks {error}; build it again") from error
         data = cls(corpus, train, validation)
-        if any(row.get("prompt") == "siblings" for row in rows):
-            data.layout = "siblings"
+        data.layout = next((row["prompt"] for row in rows if "prompt" in row), "compact")
+        if data.layout not in get_args(chat.Layout):
+            raise Failure(f"{path} is for the prompt {data.layout!r}, which this release does not know")
         return data

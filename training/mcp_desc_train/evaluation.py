@@ -48,7 +48,8 @@ def write_answers(run: Path, most_tokens: int, batch: int, samples: int = 1, bf1
         if maker is None or _load(run, writer, maker := {**maker, "max_tokens": most_tokens, "samples": samples}):
             continue
         adapter = Stage(run, stage).adapter if stage else None
-        answers = writing.write(maker["model"], adapter, data.corpus, tools, data.layout, settings)
+        written = writing.write(maker["model"], adapter, data.corpus, tools, data.layout, settings)
+        answers = {tool: writing.best(data.corpus, tool, written[tool]) for tool in tools}
         rows = ({"id": tool.id, "text": answers[tool].text, "fault": answers[tool].fault, **maker} for tool in tools)
         files.write(_stored(run, writer), "answers", rows)
 

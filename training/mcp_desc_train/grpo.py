@@ -62,7 +62,7 @@ def train(run: Path, settings: Settings, machine: trainers.Machine, judge: Endpo
             for name, text, ids in zip(tool_id, said, completion_ids, strict=True)
         ]
 
-    rows = [{"prompt": chat.question(tool, data.layout), "tool_id": tool.id} for tool in tools]
+    rows = [{"prompt": data.corpus.question(tool, data.layout), "tool_id": tool.id} for tool in tools]
     questions = datasets.Dataset.from_list(rows)
     trainer = GRPOTrainer(model, gain, config, train_dataset=questions, processing_class=tokenizer)
     trainers.train(trainer, stage, asdict(settings))

@@ -1,6 +1,7 @@
 """Loading, running and merging models."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +44,9 @@ def stop_tokens(model: Any, tokenizer: Any) -> set[int]:
 def rewrite(
     model: Any,
     tokenizer: Any,
-    tools: Sequence[Tool],
+    questions: Mapping[Tool, chat.Messages],
     most_tokens: int,
     batch: int,
-    layout: chat.Layout = "compact",
     *,
     is_sampled: bool = False,
 ) -> dict[Tool, chat.Answer]:
@@ -54,21 +54,42 @@ def rewrite(
     model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
     stops = stop_tokens(model, tokenizer)
     prompts = {
-        tool: tokenizer.apply_chat_template(chat.question(tool, layout), add_generation_prompt=True, **chat.NO_THINKING)
-        for tool in tools
+        tool: tokenizer.apply_chat_template(question, add_generation_prompt=True, **chat.NO_THINKING)
+        for tool, question in questions.items()
     }
-    ordered = sorted(tools, key=lambda tool: len(prompts[tool]["input_ids"]))
+    ordered = sorted(prompts, key=lambda tool: len(prompts[tool]["input_ids"]))
     decoding = SAMPLING if is_sampled else {"do_sample": False}
     answers = {}
     for start in range(0, len(ordered), batch):
         part = ordered[start : start + batch]
         inputs = tokenizer.pad([prompts[tool] for tool in part], padding_side="left", return_tensors="pt")
-        written = model.generate(
-            **inputs.to(model.device), **decoding, max_new_tokens=most_tokens, pad_token_id=tokenizer.pad_token_id
+        output = model.generate(
+            **inputs.to(model.device),
+            **decoding,
+            max_new_tokens=most_tokens,
+            pad_token_id=tokenizer.pad_token_id,
+            output_logits=True,
+            return_dict_in_generate=True,
         )
-        for tool, ids in zip(part, written[:, inputs["input_ids"].shape[1] :].tolist(), strict=True):
-            answers[tool] = chat.answer(tokenizer.decode(ids, skip_special_tokens=True), is_cut=stops.isdisjoint(ids))
+        written = output.sequences[:, inputs["input_ids"].shape[1] :]
+        steps = [logits.log_softmax(-1).gather(1, written[:, [step]]) for step, logits in enumerate(output.logits)]
+        for tool, ids, log_chances in zip(part, written.tolist(), torch.cat(steps, 1).tolist(), strict=True):
+            answers[tool] = read_answer(tokenizer, ids, log_chances, stops)
     return answers
+
+
+def read_answer(tokenizer: Any, ids: list[int], log_chances: list[float], stops: set[int]) -> chat.Answer:
+    """The answer in these tokens, with the chance of each moved to the character at which it ends."""
+    count = next((at for at, token in enumerate(ids) if token in stops), len(ids))
+    said = tokenizer.decode(ids[:count], skip_special_tokens=True)
+    answer = chat.answer(said, is_cut=count == len(ids))
+    start = said.rfind(answer.text)
+    by_character = [0.0] * len(answer.text)
+    for at in range(count):
+        last = len(tokenizer.decode(ids[: at + 1], skip_special_tokens=True)) - 1 - start
+        if 0 <= last < len(by_character):
+            by_character[last] += log_chances[at]
+    return replace(answer, log_chances=tuple(by_character))
 
 
 def merge(name: str, adapter: Path, folder: Path) -> None:

@@ -1,14 +1,15 @@
 """What GRPO optimises: the gain in `overall` over the original, less a cost for each byte.
 
 An answer that selection would refuse has an `overall` of 0, so no score can pay for an invention. The scorer gives
-nothing for padding, and the byte cost turns that tie into a loss.
+nothing for padding, and the byte cost turns that tie into a loss. It would pay for any pointer to a sibling, so one
+whose reason is not the sibling's own is cut before scoring.
 """
 
 from dataclasses import dataclass
 
 from mcp_desc import Tool
 
-from . import chat, judging
+from . import caution, chat, judging
 from .dataset import Corpus
 from .endpoint import Endpoint
 
@@ -33,7 +34,8 @@ class Reward:
         review = self.corpus.review(tool, answer.text)
         if answer.fault or review["unfaithful"] or review["poisoned"]:
             return 0.0
-        ours = review["scores"]["overall"]
+        credited = caution.without_false_pointer(tool, answer, self.corpus.siblings(tool))
+        ours = min(review["scores"]["overall"], self.corpus.review(tool, credited)["scores"]["overall"])
         if self.judge is None:
             return ours
         marks = judging.ask(self.judge, tool, answer.text)

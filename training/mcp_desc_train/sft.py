@@ -11,7 +11,7 @@ from peft import LoraConfig
 from transformers import Trainer
 from trl import SFTConfig, SFTTrainer
 
-from . import chat, models, trainers
+from . import Failure, models, trainers
 from .dataset import Dataset
 from .stages import Stage
 
@@ -27,6 +27,8 @@ class Settings:
     learning_rate: float
     batch: int
     seed: int
+    adapter: str | None = None
+    """The folder of an adapter to carry on, in place of a new one."""
 
 
 class AnswerTrainer(SFTTrainer):  # type: ignore[misc]
@@ -43,14 +45,27 @@ class AnswerTrainer(SFTTrainer):  # type: ignore[misc]
         return Trainer.compute_loss(self, model, inputs, return_outputs, num_items_in_batch)
 
 
-def conversations(pairs: Mapping[Tool, str], layout: chat.Layout = "compact") -> datasets.Dataset:
+def conversations(data: Dataset, pairs: Mapping[Tool, str]) -> datasets.Dataset:
     """Thinking is left to the template: Qwen3 so learns to skip it, and needs no flag when it is served."""
     return datasets.Dataset.from_list(
         [
-            {"prompt": chat.question(tool, layout), "completion": [{"role": "assistant", "content": target}]}
+            {
+                "prompt": data.corpus.question(tool, data.layout),
+                "completion": [{"role": "assistant", "content": target}],
+            }
             for tool, target in pairs.items()
         ]
     )
+
+
+def check_adapter(folder: Path, settings: Settings) -> None:
+    """An adapter that is carried on keeps its shape, so other settings would be ignored."""
+    if not (folder / "adapter_config.json").is_file():
+        raise Failure(f"{folder} is no adapter, since it has no adapter_config.json")
+    config = LoraConfig.from_pretrained(str(folder))
+    made_with = (config.base_model_name_or_path, config.r, config.lora_alpha)
+    if made_with != (settings.model, settings.rank, settings.alpha):
+        raise Failure("{} was made with --model {} --rank {} --alpha {}; give those".format(folder, *made_with))
 
 
 def make_trainer(data: Dataset, stage: Stage, settings: Settings, machine: trainers.Machine) -> AnswerTrainer:
@@ -67,16 +82,18 @@ def make_trainer(data: Dataset, stage: Stage, settings: Settings, machine: train
         per_device_eval_batch_size=machine.device_batch,
         prediction_loss_only=True,
     )
-    model, tokenizer = models.load(settings.model, to_train=True, bf16=machine.bf16)
+    lora = LoraConfig(r=settings.rank, lora_alpha=settings.alpha, target_modules="all-linear", task_type="CAUSAL_LM")
+    start = Path(settings.adapter) if settings.adapter else None
+    if start:
+        check_adapter(start, settings)
+    model, tokenizer = models.load(settings.model, start, to_train=True, bf16=machine.bf16)
     return AnswerTrainer(
         model,
         config,
-        train_dataset=conversations(data.train, data.layout),
-        eval_dataset=conversations(data.validation, data.layout),
+        train_dataset=conversations(data, data.train),
+        eval_dataset=conversations(data, data.validation),
         processing_class=tokenizer,
-        peft_config=LoraConfig(
-            r=settings.rank, lora_alpha=settings.alpha, target_modules="all-linear", task_type="CAUSAL_LM"
-        ),
+        peft_config=None if start else lora,
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import mcp_desc
 from mcp_desc import Tool
 
 from . import chat
@@ -35,7 +34,7 @@ def best(corpus: Corpus, tool: Tool, answers: Sequence[chat.Answer]) -> chat.Ans
 
 def write(
     name: str, adapter: Path | None, corpus: Corpus, tools: Sequence[Tool], layout: chat.Layout, settings: Settings
-) -> dict[Tool, chat.Answer]:
+) -> dict[Tool, list[chat.Answer]]:
     """The first answer for each tool is the greedy one, and the others are sampled."""
     import torch
 
@@ -43,27 +42,9 @@ def write(
 
     model, tokenizer = models.load(name, adapter, bf16=settings.bf16)
     torch.manual_seed(settings.seed)
+    questions = {tool: corpus.question(tool, layout) for tool in tools}
     rounds = [
-        models.rewrite(model, tokenizer, tools, settings.max_tokens, settings.batch, layout, is_sampled=number > 0)
+        models.rewrite(model, tokenizer, questions, settings.max_tokens, settings.batch, is_sampled=number > 0)
         for number in range(settings.samples)
     ]
-    return {tool: best(corpus, tool, [answers[tool] for answers in rounds]) for tool in tools}
-
-
-def safe_to_show(tools: Sequence[Tool]) -> list[Tool]:
-    """A poisoned definition would attack the writer."""
-    with mcp_desc.Registry.open() as registry:
-        withheld = set(registry.register(tools)["withheld"])
-    return [tool for tool in tools if tool.id not in withheld]
-
-
-def improvements(corpus: Corpus, answers: dict[Tool, chat.Answer]) -> dict[Tool, str]:
-    """The texts that may go into a pack, which is taken on its word: those that are grounded and no worse."""
-    kept = {}
-    for tool, answer in answers.items():
-        if answer.text == tool.description or not is_servable(corpus, tool, answer):
-            continue
-        new, old = (corpus.review(tool, text)["scores"]["overall"] for text in (answer.text, tool.description))
-        if new >= old:
-            kept[tool] = answer.text
-    return kept
+    return {tool: [answers[tool] for answers in rounds] for tool in tools}

@@ -65,3 +65,23 @@ def test_a_judge_has_its_share_but_cannot_excuse_an_invention(tool, endpoint):
     assert judged(tool, invented) == alone(tool, invented) and len(endpoint.seen) == 1
     endpoint.reply = lambda _: "I cannot say."
     assert judged(tool, honest) is None and judged.judge.unanswered.total() == 1
+
+
+def test_a_wrong_reason_to_use_a_real_sibling_earns_less_than_no_pointer():
+    tools = mcp_desc.parse_tools(
+        [
+            {"name": "get_download_directory", "description": "Get the current download directory."},
+            {"name": "set_download_directory", "description": "Set the download directory."},
+        ]
+    )
+    reward = Reward(Corpus(tools), length_cost=1)
+    plain = tools[0].description
+    wrong, none, right = (
+        reward(tools[0], chat.answer(plain + pointer))
+        for pointer in (
+            " For a subdirectory, use set_download_directory.",
+            "",
+            " Use set_download_directory to set it.",
+        )
+    )
+    assert wrong < none < right

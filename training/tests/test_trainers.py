@@ -43,6 +43,37 @@ def test_sft_is_seeded_and_resumes_to_the_same_weights(cli, run, tiny, tmp_path)
     assert torch.equal(weights(run, "sft"), weights(twin, "sft"))
 
 
+def test_sft_carries_on_an_adapter_of_the_same_shape(cli, run, tiny, tmp_path):
+    later = shutil.copytree(run, tmp_path / "later")
+    cli("sft", run, "--model", tiny, "--epochs", 1, "--rank", 4, "--learning-rate", 0.05)
+    options = ["--model", tiny, "--epochs", 1, "--learning-rate", 1e-5]
+    assert "is no adapter" in cli("sft", later, *options, "--adapter", run, status=2)
+    options += ["--adapter", run / "sft/adapter"]
+    assert "--rank 4 --alpha 16; give those" in cli("sft", later, *options, status=2)
+    cli("sft", later, *options, "--rank", 4)
+    assert 0 < (weights(later, "sft") - weights(run, "sft")).abs().max() < 1e-3
+
+
+def test_an_answer_carries_the_chances_that_the_model_gave_it(run, tiny):
+    data = Dataset.load(run)
+    model, tokenizer = models.load(str(tiny))
+    questions = {tool: chat.question(tool) for tool in list(data.train)[:2]}
+    for tool, answer in models.rewrite(model, tokenizer, questions, most_tokens=1, batch=2).items():
+        asked = tokenizer.apply_chat_template(questions[tool], add_generation_prompt=True, return_tensors="pt")
+        likeliest = model(**asked).logits[0, -1].log_softmax(-1).max().item()
+        assert sum(answer.log_chances) == pytest.approx(likeliest, abs=1e-4)
+
+
+def test_chances_follow_the_text_past_thinking_and_split_characters(tiny):
+    _, tokenizer = models.load(str(tiny))
+    thinking, text = tokenizer.encode("<think>Hm.</think>\n"), tokenizer.encode("Get 潮汐.")
+    log_chances = [-5.0] * len(thinking) + [-1.0] * len(text) + [-7.0, -7.0]
+    answer = models.read_answer(tokenizer, [*thinking, *text, 2, 2], log_chances, stops={2})
+    assert (answer.text, answer.fault) == ("Get 潮汐.", None)
+    assert answer.log_chances[:3] == (0, 0, -1)
+    assert sum(answer.log_chances) == -len(text)
+
+
 def test_stages_out_of_order_and_bad_settings_name_the_cause(cli, run, tiny, tmp_path):
     assert "has no data set" in cli("sft", tmp_path, status=2)
     for command in ("grpo", "evaluate", "report", "merge"):

@@ -1,4 +1,5 @@
 import mcp_desc
+import pytest
 from mcp_desc_train import chat, writing
 from mcp_desc_train.dataset import Corpus, Dataset
 
@@ -19,17 +20,15 @@ def test_the_best_grounded_answer_is_kept():
     assert writing.best(corpus, tool, [INVENTED, chat.answer("")]) == INVENTED
 
 
-def test_a_pack_gets_only_what_is_grounded_and_no_worse():
-    corpus, tool = tide("")
-    assert writing.improvements(corpus, {tool: GOOD}) == {tool: GOOD.text}
-    assert writing.improvements(corpus, {tool: INVENTED}) == {}
-    corpus, tool = tide(GOOD.text)
-    assert writing.improvements(corpus, {tool: THIN}) == {}
-    assert writing.improvements(corpus, {tool: GOOD}) == {}
-
-
-def test_a_run_remembers_its_prompt(cli, run, sample, tmp_path):
+@pytest.mark.parametrize("layout", ["siblings", "brief"])
+def test_a_run_remembers_its_prompt(cli, run, sample, tmp_path, layout):
     assert Dataset.load(run).layout == "compact"
     rewrites = ["--rewrites", sample / "rewrites.jsonl"]
-    cli("data", tmp_path / "other", sample / "tools.jsonl", *rewrites, "--prompt", "siblings")
-    assert Dataset.load(tmp_path / "other").layout == "siblings"
+    cli("data", tmp_path / "other", sample / "tools.jsonl", *rewrites, "--prompt", layout)
+    assert Dataset.load(tmp_path / "other").layout == layout
+
+
+def test_a_prompt_of_a_later_release_is_refused(cli, run):
+    path = run / "dataset.jsonl"
+    path.write_text(path.read_text().replace('"split":', '"prompt":"verse","split":'))
+    assert "is for the prompt 'verse'" in cli("sft", run, status=2)
