@@ -8,6 +8,7 @@ neither. So an answer is taken apart into its body and its pointer to a sibling,
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from mcp_desc import Tool
 
@@ -48,12 +49,22 @@ def named(text: str, siblings: Sequence[Tool]) -> list[Tool]:
     return [sibling for sibling in siblings if sibling.name in words]
 
 
-def _pointer_start(tool: Tool, answer: Answer, siblings: Sequence[Tool]) -> int:
-    """Where a last sentence begins that names a sibling which the original does not; else the end of the text."""
-    ends = [found.end() for found in SENTENCE_END.finditer(answer.text) if found.end() < len(answer.text)]
-    if ends and set(named(answer.text[ends[-1] :], siblings)) - set(named(tool.description, siblings)):
-        return ends[-1]
-    return len(answer.text)
+def _sentences(text: str) -> list[str]:
+    """Each with the space before it, so that together they are the text."""
+    ends = [found.end() for found in SENTENCE_END.finditer(text) if found.end() < len(text)]
+    return [text[start:end] for start, end in pairwise([0, *ends, len(text)])]
+
+
+def _is_pointer(tool: Tool, sentence: str, siblings: Sequence[Tool]) -> bool:
+    """Whether it names a sibling that the original does not."""
+    return not set(named(sentence, siblings)) <= set(named(tool.description, siblings))
+
+
+def _body_end(tool: Tool, answer: Answer, siblings: Sequence[Tool]) -> int:
+    """The body is the first sentence, and all that follows it before a pointer."""
+    first, *rest = _sentences(answer.text)
+    others = takewhile(lambda sentence: not _is_pointer(tool, sentence, siblings), rest)
+    return len(first) + sum(map(len, others))
 
 
 def _keeps_facts(tool: Tool, text: str) -> bool:
@@ -64,8 +75,8 @@ def _keeps_facts(tool: Tool, text: str) -> bool:
 
 
 def bodies(tool: Tool, answer: Answer, siblings: Sequence[Tool]) -> Iterator[str]:
-    """The answer without its pointer, then ever shorter starts of it: those that are likely and lose no facts."""
-    body = answer.text[: _pointer_start(tool, answer, siblings)]
+    """The answer's body, then ever shorter starts of it: those that are likely and lose no facts."""
+    body = answer.text[: _body_end(tool, answer, siblings)]
     starts = {len(body): body}
     for found in SENTENCE_END.finditer(body):
         starts[found.end()] = body[: found.end()]
@@ -89,17 +100,20 @@ def _gives_a_true_reason(tool: Tool, sentence: str, siblings: Sequence[Tool]) ->
 
 
 def pointer(tool: Tool, answer: Answer, siblings: Sequence[Tool]) -> str | None:
-    """The answer's pointer to a sibling, if it has one that is likely and true."""
-    start = _pointer_start(tool, answer, siblings)
-    sentence = answer.text[start:].strip()
-    if not sentence or _chance(answer, start, len(answer.text)) < LEAST_POINTER_CHANCE:
+    """The sentence after the answer's body, if it is likely and true."""
+    start = _body_end(tool, answer, siblings)
+    sentence = _sentences(answer.text[start:])[0]
+    if not sentence or _chance(answer, start, start + len(sentence)) < LEAST_POINTER_CHANCE:
         return None
     # A small model falls back to English.
     if sentence.isascii() and len(NOT_ENGLISH.findall(tool.description)) > MOST_NOT_ENGLISH:
         return None
-    return sentence if _gives_a_true_reason(tool, sentence, siblings) else None
+    return sentence.strip() if _gives_a_true_reason(tool, sentence, siblings) else None
 
 
-def without_false_pointer(tool: Tool, answer: Answer, siblings: Sequence[Tool]) -> str:
-    start = _pointer_start(tool, answer, siblings)
-    return answer.text if _gives_a_true_reason(tool, answer.text[start:], siblings) else answer.text[:start]
+def without_false_pointers(tool: Tool, text: str, siblings: Sequence[Tool]) -> str:
+    kept, *rest = _sentences(text)
+    for sentence in rest:
+        if not _is_pointer(tool, sentence, siblings) or _gives_a_true_reason(tool, sentence, siblings):
+            kept += sentence
+    return kept

@@ -34,7 +34,7 @@ class Reward:
         review = self.corpus.review(tool, answer.text)
         if answer.fault or review["unfaithful"] or review["poisoned"]:
             return 0.0
-        credited = caution.without_false_pointer(tool, answer, self.corpus.siblings(tool))
+        credited = caution.without_false_pointers(tool, answer.text, self.corpus.siblings(tool))
         ours = min(review["scores"]["overall"], self.corpus.review(tool, credited)["scores"]["overall"])
         if self.judge is None:
             return ours
